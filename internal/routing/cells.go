@@ -85,7 +85,8 @@ func (f *field) judgeUnder(witness Pattern, value string, use *patternUse) Verdi
 	case !use.intricate:
 		return No
 	case witness.literal():
-		return f.judge(value, []Pattern{use.Pattern})
+		// The value also stands for requests that add a port to it.
+		return max(f.judge(value, []Pattern{use.Pattern}), min(f.judge(value, []Pattern{f.withoutPort(use.Pattern)}), Maybe))
 	case f.plainlyApart([]Pattern{witness}, []Pattern{use.Pattern}):
 		return No
 	}

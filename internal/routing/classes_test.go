@@ -42,3 +42,12 @@ func TestSomeClassShowsWhatARequestShowsOfThreeTables(t *testing.T) {
 		}
 	})
 }
+
+func TestSomeClassMeetsBothAHostAndARegexForItsPort(t *testing.T) {
+	for host, want := range map[string]bool{"a.com": true, "*.com": true, "b.com": false} {
+		classes := routing.Classes([]routing.Match{{Hosts: routing.Globs(host)}, hostRegex(`^a\.com:8443$`)}, 2)
+		if got := slices.ContainsFunc(classes, func(c routing.Class) bool { return c.Meets[0] && c.Meets[1] }); got != want {
+			t.Errorf("%s: got the classes %v", host, classes)
+		}
+	}
+}

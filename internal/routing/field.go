@@ -105,11 +105,21 @@ func (f *field) splices(wanted [][]Pattern) (values []string) {
 		first, last := strings.IndexByte(glob.Text, '*'), strings.LastIndexByte(glob.Text, '*')
 		for _, regex := range patterns {
 			if regex.Regex && !glob.Regex && first >= 0 {
-				values = append(values, fillWildcards(glob.Text[:first])+f.sample(regex), f.sample(regex)+fillWildcards(glob.Text[last+1:]))
+				values = append(values, join(fillWildcards(glob.Text[:first]), f.sample(regex)), join(f.sample(regex), fillWildcards(glob.Text[last+1:])))
 			}
 		}
 	}
 	return values
+}
+
+// join writes a separator once where both parts have it, since no real request is for "api..example.com".
+func join(front, back string) string {
+	for _, separator := range []string{".", "/"} {
+		if strings.HasSuffix(front, separator) {
+			back = strings.TrimPrefix(back, separator)
+		}
+	}
+	return front + back
 }
 
 // findAs reads the wanted patterns one way and the unwanted the other, so that narrow finds only what is sure and

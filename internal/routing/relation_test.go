@@ -157,6 +157,18 @@ func TestAWildcardInsideAHostSurelyOverlapsARegexWithLongRepeats(t *testing.T) {
 	}
 }
 
+func TestTheExampleForAWildcardAndARegexHasNoDoubledSeparator(t *testing.T) {
+	for want, pair := range map[string][2]routing.Match{
+		"api.example.com/":     {{Hosts: routing.Globs("*.example.com")}, hostRegex(`^api\..*$`)},
+		"www.example.com/":     {{Hosts: routing.Globs("www.*")}, hostRegex(`^.*\.example\.com$`)},
+		"example.com/api/.php": {{Paths: routing.Globs("/api/*")}, {Paths: []routing.Pattern{{Text: `^/.*\.php$`, Regex: true}}}},
+	} {
+		if got := pair[0].Overlap(pair[1]).Example; got.Host+got.Path != want {
+			t.Errorf("got %s%s, want %s", got.Host, got.Path, want)
+		}
+	}
+}
+
 func nestedRoutes() (table routing.Table) {
 	for i := range 100 {
 		table = append(table, automatic(fmt.Sprint(i), routing.Route{Hosts: []string{"a.io"}, Path: strings.Repeat("/a", i%10+1) + strings.Repeat("/b", i/10), PathType: routing.Prefix}))
