@@ -27,7 +27,7 @@ const (
 // failuresKey holds a call's count of attempts that failed for another reason than throttling.
 type failuresKey struct{}
 
-// retryer serves one service in one Region. AWS has an allowance for its reads, and another for its writes.
+// retryer serves one service in one Region. AWS allows fewer writes than reads, so each has a pace of its own.
 type retryer struct {
 	*retry.Standard
 	reads, writes *pace

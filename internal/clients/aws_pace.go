@@ -13,8 +13,9 @@ import (
 const (
 	slowdown     = 4
 	doublingTime = 4 * time.Second
-	// These are calls a second. A rate that has grown past fastestRate holds nothing back.
-	firstRate, slowestRate, fastestRate = 4, 0.5, 100
+	// These are calls a second. A rate that has grown past fastestRate holds nothing back. slowestRate keeps a share of
+	// the allowance beside a caller that never slows down, which would otherwise push us towards nothing.
+	firstRate, slowestRate, fastestRate = 4, 1, 100
 )
 
 // pace spaces out the calls that share one of AWS's allowances, once AWS has refused one of them.
@@ -69,7 +70,8 @@ func (p *pace) refused(sent time.Time) {
 		return
 	}
 	rate, holds := p.currentRate()
-	if p.rate, p.slowed = firstRate, time.Now(); holds {
+	p.rate, p.slowed = firstRate, time.Now()
+	if holds {
 		p.rate = max(rate/slowdown, slowestRate)
 	}
 }

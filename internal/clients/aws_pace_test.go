@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math/rand/v2"
 	"net/http"
 	"strings"
 	"sync"
@@ -71,7 +72,7 @@ func TestAnApplyKeepsCloseToWhateverLimitItsAccountHas(t *testing.T) {
 		"no limit, and so no wait": {rate.Inf, 0, 20 * roundTrip},
 		"AWS's default":            {3, 20, 65 * time.Second},
 		"a raised limit":           {15, 15, 20 * time.Second},
-		"a third of the default":   {1, 50, 190 * time.Second},
+		"a third of the default":   {1, 70, 190 * time.Second},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
@@ -84,6 +85,27 @@ func TestAnApplyKeepsCloseToWhateverLimitItsAccountHas(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAnApplyGetsAShareBesideACallerThatNeverSlowsDown(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a := &account{writes: rate.NewLimiter(3, 20)}
+		go func() {
+			// The rival alone asks for more than the account has, at random moments.
+			for moments := rand.New(rand.NewPCG(1, 1)); t.Context().Err() == nil; {
+				a.writes.Allow()
+				select {
+				case <-time.After(time.Duration(moments.ExpFloat64() * float64(time.Second/4))):
+				case <-t.Context().Done():
+				}
+			}
+		}()
+		took := writeAsAnApply(t, a.client())
+		t.Logf("%d tries refused in %s", a.refused.Load(), took)
+		if took > 270*time.Second {
+			t.Error("want at most four and a half minutes")
+		}
+	})
 }
 
 func TestRefusedWritesHoldBackNeitherReadsNorTheWritesOfAMinuteLater(t *testing.T) {

@@ -18,12 +18,20 @@ func (c *Clients) CertificateNames(ctx context.Context, arn string) []string {
 	}
 	// A failure is kept like an answer, so that a plan of many routes meets it once.
 	names, _ := c.certificates.For(arn).Get(ctx, func() (names []string, _ error) {
-		if cfg, err := c.awsConfig(ctx, awslb.RegionOf(arn)); err == nil {
-			if out, err := acm.NewFromConfig(cfg).DescribeCertificate(ctx, &acm.DescribeCertificateInput{CertificateArn: &arn}); err == nil {
+		if client, err := c.certificateManager(ctx, awslb.RegionOf(arn)); err == nil {
+			if out, err := client.DescribeCertificate(ctx, &acm.DescribeCertificateInput{CertificateArn: &arn}); err == nil {
 				names = append([]string{aws.ToString(out.Certificate.DomainName)}, out.Certificate.SubjectAlternativeNames...)
 			}
 		}
 		return names, nil
 	})
 	return names
+}
+
+// certificateManager keeps one client for each Region, so that its calls slow down together when AWS refuses one.
+func (c *Clients) certificateManager(ctx context.Context, region string) (*acm.Client, error) {
+	return c.acm.For(region).Get(ctx, func() (*acm.Client, error) {
+		cfg, err := c.awsConfig(ctx, region)
+		return acm.NewFromConfig(cfg), err
+	})
 }

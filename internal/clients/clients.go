@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/acm"
 
 	"github.com/appexposure/terraform-provider-appexposure/internal/clients/azurelb"
 	"github.com/appexposure/terraform-provider-appexposure/internal/clients/cloudwatch"
@@ -37,6 +38,7 @@ type Clients struct {
 	kube  keyed.Once[*kube.Client]
 	azure keyed.Once[*azurelb.Client]
 
+	acm          keyed.Memo[string, *acm.Client]
 	certificates keyed.Memo[string, []string]
 	cloudWatch   keyed.Memo[string, *cloudwatch.Client]
 }
