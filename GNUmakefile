@@ -21,8 +21,9 @@ export CHECKPOINT_DISABLE := 1
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 IN_LAB := LAB_PROVIDER='$(CURDIR)/$(BINARY)'
 # Many tests wait for servers and time-outs, so more of them run at once than there are cores.
-# The linker, the tests and their servers all inherit GOGC, which trades some memory for CPU.
-GO_TEST := GOGC=400 go test -count=1 -parallel=10 -timeout=40m
+# The linker, the tests and their servers all inherit two settings that save CPU. GOGC trades memory for it. The timer
+# slack lets Linux wake a thread up to 2 ms late, where each busy Go program would wake one every 20 microseconds.
+GO_TEST := { echo 2000000 >/proc/self/timerslack_ns; } 2>/dev/null; $(IN_LAB) GOGC=400 go test -count=1 -parallel=10 -timeout=40m
 # Packages take turns on servers that they would otherwise share.
 GO_TEST += $(if $(LAB_KUBECONFIG)$(LAB_AWS_ENDPOINT),-p=1)
 PLANNER_TEST = -count=1 -timeout=0 ./internal/exposure/plan -v -rapid.checks=$(CHECKS) -rapid.seed=$(SEED) $(ARGS)
@@ -65,7 +66,7 @@ lab: programs build $(COMMANDS)/lab ## Keep local servers up for your own config
 	@$(IN_LAB) $(COMMANDS)/lab -mode '$(MODE)'
 
 test: programs build ## Run the unit and acceptance tests; CLI=terraform, PKG=./internal/..., ARGS='-run Name'
-	$(IN_LAB) $(GO_TEST) $(PKG) $(ARGS)
+	$(GO_TEST) $(PKG) $(ARGS)
 
 test-race: ## Run the planner's tests on further random cases, under the race detector; needs a C compiler
 	GOGC=200 go test -race $(PLANNER_TEST)
@@ -75,11 +76,11 @@ test-search: ## Run the planner's tests on some 200,000 random cases; CHECKS set
 	GOGC=200 go test $(PLANNER_TEST)
 
 test-controller: programs build $(CONTROLLER) ## Run the controller scenarios against the real AWS Load Balancer Controller; Linux only
-	$(IN_LAB) LAB_CONTROLLER='$(CURDIR)/$(CONTROLLER)' $(GO_TEST) -tags controller ./internal/acceptance -run '$(CONTROLLER_TESTS)' $(ARGS)
+	export LAB_CONTROLLER='$(CURDIR)/$(CONTROLLER)'; $(GO_TEST) -tags controller ./internal/acceptance -run '$(CONTROLLER_TESTS)' $(ARGS)
 
 test-release: programs build ## Expose an app from a built zip and from a fresh clone, and share a listener with 0.1.0
 	$(MAKE) dist TARGETS="$$(go env GOOS)_$$(go env GOARCH)"
-	$(IN_LAB) $(GO_TEST) -tags release ./internal/lab/release
+	$(GO_TEST) -tags release ./internal/lab/release
 
 test-docker: ## Run the tests against LocalStack and kind; needs Docker, kind, curl and LOCALSTACK_AUTH_TOKEN
 	.ci/with-docker $(MAKE) test

@@ -90,6 +90,7 @@ func (c *Cluster) startServers(flags map[string]string) (err error) {
 
 	const patience = 3 * time.Minute
 	etcd := &envtest.Etcd{DataDir: filepath.Join(c.dir, "data"), StartTimeout: patience, Err: logFile}
+	etcd.Configure().Enable("unsafe-no-fsync") // Its data never outlives it.
 	// The server would spend seconds on a graceful end, which nothing here needs.
 	server := &envtest.APIServer{CertDir: c.dir, StartTimeout: patience, StopTimeout: time.Millisecond, Err: logFile}
 	if etcd.Path, err = tetheredScript(c.dir, "etcd"); err != nil {

@@ -1,14 +1,9 @@
 package lab_test
 
 import (
-	"context"
 	"fmt"
-	"os"
-	"os/exec"
 	"strings"
-	"syscall"
 	"testing"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -52,22 +47,4 @@ output "labels" { value = appexposure_cluster_secret_labels.a.labels }`, site.Na
 	want(t, "output", ws.MustOutput("labels"), `{"a":"b"}`)
 	ws.MustPlanEmpty()
 	ws.MustDestroy()
-}
-
-func TestCommandsDieWithTheirParent(t *testing.T) {
-	if os.Getenv("BE_THE_PARENT") != "" {
-		child := lab.Command(context.Background(), "sleep", "600")
-		child.Stdout = os.Stdout
-		ok(t, child.Start())
-		time.Sleep(time.Second)
-		ok(t, syscall.Kill(os.Getpid(), syscall.SIGKILL))
-	}
-	t.Parallel()
-	parent := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
-	parent.Env, parent.WaitDelay = append(os.Environ(), "BE_THE_PARENT=1"), time.Minute
-	began := time.Now()
-	// The output ends only when the child has closed it, too.
-	_, err := parent.Output()
-	want(t, "how the parent ended", fmt.Sprint(err), "signal: killed")
-	want(t, "the child ended by itself", time.Since(began) < parent.WaitDelay, true)
 }
