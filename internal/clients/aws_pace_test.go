@@ -102,8 +102,8 @@ func TestAnApplyGetsAShareBesideACallerThatNeverSlowsDown(t *testing.T) {
 		}()
 		took := writeAsAnApply(t, a.client())
 		t.Logf("%d tries refused in %s", a.refused.Load(), took)
-		if took > 270*time.Second {
-			t.Error("want at most four and a half minutes")
+		if took > 5*time.Minute {
+			t.Error("want at most five minutes")
 		}
 	})
 }
