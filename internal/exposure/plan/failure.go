@@ -47,7 +47,7 @@ func (p *Planner) endure(c *Change) {
 		return
 	}
 	for _, at := range c.sites() {
-		if step := p.outdated(p.scope(at.Scope).Siblings, enough, anyAge); step != nil && !p.preview {
+		if step := p.outdated(p.scope(at.Scope).Siblings, enough); step != nil && !p.preview {
 			p.do(c, step, nil)
 			return
 		}

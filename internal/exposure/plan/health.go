@@ -147,7 +147,7 @@ func (p *Planner) warm(c *Change) bool {
 
 func (p *Planner) addWarmingRule(at *site, groupARN string) bool {
 	c, s := at.change, p.scope(at.Scope)
-	if step := p.outdated([]string{s.ARN}, time.Time{}, maxListingAge); step != nil {
+	if step := p.stale(s.ARN); step != nil {
 		return p.do(c, step, nil)
 	}
 	// It may have been let in on room that another change is still to make.

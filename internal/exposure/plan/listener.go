@@ -65,11 +65,7 @@ func (p *Planner) arrange(s *scope) {
 	if s.judged == p.seen.Rules[s.ARN] && s.epoch == p.epoch+p.tagEpoch || !p.isFree(s) || !p.allLocated(s.ARN) || !p.isComplete(s, sites) {
 		return
 	}
-	scopes := []string{s.ARN}
-	if slices.ContainsFunc(waiting, (*site).applies) {
-		scopes = append(scopes, s.Siblings...)
-	}
-	if step := p.outdated(scopes, time.Time{}, maxListingAge); step != nil {
+	if step := p.outdatedFor(s, waiting); step != nil {
 		p.read(s, step, waiting)
 		return
 	}
@@ -92,6 +88,18 @@ func (p *Planner) arrange(s *scope) {
 		p.admitOn(s, target)
 	}
 	p.switchOn(s, target)
+}
+
+// outdatedFor returns the next read that a decision on a listener needs, or nil. Admitting counts the rules of the whole
+// balancer, so it needs the other listeners too, as they were when the decision fell due. The listener's own comes last.
+func (p *Planner) outdatedFor(s *scope, waiting []*site) Step {
+	if slices.ContainsFunc(waiting, (*site).applies) {
+		others := slices.DeleteFunc(slices.Clone(s.Siblings), func(arn string) bool { return arn == s.ARN })
+		if step := p.outdated(others, s.awaited.Add(-maxListingAge)); step != nil {
+			return step
+		}
+	}
+	return p.stale(s.ARN)
 }
 
 // burst is how long a site waits for others that are nearly as far, so that they share one decision and one listing.
@@ -172,7 +180,7 @@ func (p *Planner) recheck(s *scope, order schedule, writers []*site) Step {
 	for _, at := range writers {
 		since = latest(since, at.readyAt)
 	}
-	if step := p.outdated([]string{s.ARN}, since, anyAge); step != nil {
+	if step := p.outdated([]string{s.ARN}, since); step != nil {
 		return step
 	}
 	if unread := p.unread(moved, since); unread != nil {

@@ -24,7 +24,7 @@ func (p *Planner) locate(c *Change) bool {
 
 func (p *Planner) locateRules(at *site) bool {
 	c, s := at.change, p.scope(at.Scope)
-	if step := p.outdated(append([]string{at.Scope}, s.Siblings...), c.arrived.Add(-maxListingAge), anyAge); step != nil && at.groups == nil {
+	if step := p.outdated(append([]string{at.Scope}, s.Siblings...), c.arrived.Add(-maxListingAge)); step != nil && at.groups == nil {
 		return p.do(c, step, nil)
 	}
 	if p.findRules(at); at.located {

@@ -53,7 +53,7 @@ func (p *Planner) isLost(at *site, groupARN string) bool {
 // cluster. A namesake for any other is another generation, or another cluster's, and lives on beside it.
 func (p *Planner) locateLone(at *site) bool {
 	c, live := at.change, p.seen.Groups[awslb.RegionOf(at.Scope)]
-	if step := p.outdated(append([]string{at.Scope}, p.scope(at.Scope).Siblings...), c.arrived.Add(-maxListingAge), anyAge); step != nil {
+	if step := p.outdated(append([]string{at.Scope}, p.scope(at.Scope).Siblings...), c.arrived.Add(-maxListingAge)); step != nil {
 		return p.do(c, step, nil)
 	}
 	if at.listing = p.seen.Rules[at.Scope]; at.groups != nil {

@@ -75,7 +75,7 @@ type scope struct {
 	// mostRules is how many rules the listener may have on the admitted changes' way, and newGroups how many groups they add.
 	mostRules, newGroups int
 
-	// awaited is since when a decision has been waiting for further changes.
+	// awaited is since when a decision has been due, and waiting for further changes or for reads.
 	awaited time.Time
 	// judged and epoch are what the last look at the listener went by. With both the same, so is the outcome.
 	judged *awslb.Listing
@@ -240,19 +240,27 @@ func (p *Planner) isGone(rule *awslb.Rule) bool {
 	return read && known.Tags == nil
 }
 
-// outdated returns the step that renews the first of the listings that is missing, was begun before a time, or is too old.
-func (p *Planner) outdated(scopes []string, since time.Time, maxAge time.Duration) Step {
+// outdated returns the step that renews the first of the listings that is missing, or was begun before a time. That time
+// has to stand still while they are read: otherwise slow reads would outdate the first before the last is there.
+func (p *Planner) outdated(scopes []string, since time.Time) Step {
 	for _, arn := range scopes {
 		since := latest(since, p.scope(arn).since)
-		if listing := p.seen.Rules[arn]; listing == nil || listing.Begun.Before(since) || p.now.Sub(listing.Ended) > maxAge {
-			return ListRules{Scope: arn, Since: latest(since, p.now.Add(-maxAge))}
+		if listing := p.seen.Rules[arn]; listing == nil || listing.Begun.Before(since) {
+			return ListRules{Scope: arn, Since: since}
 		}
 	}
 	return nil
 }
 
-// anyAge is for a decision that any listing will do for.
-const anyAge = time.Duration(1 << 60)
+// stale returns the step that renews a listing if it is too old for a write to be decided on it. No decision may ask
+// this of more than one.
+func (p *Planner) stale(scopeARN string) Step {
+	since := p.now.Add(-maxListingAge)
+	if listing := p.seen.Rules[scopeARN]; listing != nil && !listing.Ended.Before(since) && p.outdated([]string{scopeARN}, time.Time{}) == nil {
+		return nil
+	}
+	return ListRules{Scope: scopeARN, Since: latest(since, p.scope(scopeARN).since)}
+}
 
 // listings are those of all the balancer's scopes that have been read.
 func (p *Planner) listings(s *scope) (listings []*awslb.Listing) {

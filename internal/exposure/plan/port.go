@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/appexposure/terraform-provider-appexposure/internal/awslb"
 	"github.com/appexposure/terraform-provider-appexposure/internal/exposure/model"
@@ -53,7 +52,7 @@ func shareClients(a, b string) bool {
 // awaitPort reports whether the wanted port is free, in a recent listing and among the changes that have been let in.
 func (p *Planner) awaitPort(at *site) bool {
 	c, s := at.change, p.scope(at.Scope)
-	if step := p.outdated([]string{at.Scope}, time.Time{}, maxListingAge); step != nil {
+	if step := p.stale(at.Scope); step != nil {
 		return p.do(c, step, nil)
 	}
 	port := c.want.Port.Frontend.Port

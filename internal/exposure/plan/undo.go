@@ -19,7 +19,7 @@ func (p *Planner) undo(c *Change) {
 		p.end(c, c.failure)
 		return
 	}
-	if step := p.outdated([]string{home.Scope}, time.Time{}, anyAge); step != nil && c.doubt {
+	if step := p.outdated([]string{home.Scope}, time.Time{}); step != nil && c.doubt {
 		p.do(c, step, nil) // Even a refusal may answer the repeat of a call that took effect.
 		return
 	}

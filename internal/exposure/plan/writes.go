@@ -115,7 +115,7 @@ func (p *Planner) noteFailedWrite(at *site, outcome Outcome) {
 func (p *Planner) resolveContest(s *scope) {
 	write := *s.contested
 	c := write.sites[0].change
-	switch step := p.outdated([]string{s.ARN}, time.Time{}, anyAge); {
+	switch step := p.outdated([]string{s.ARN}, time.Time{}); {
 	case s.busy || !p.reached(s.retry.next):
 	case c.failure != nil:
 		s.contested = nil
