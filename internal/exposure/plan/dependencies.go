@@ -49,11 +49,12 @@ func (l *layout) finishable(sites siteSet) siteSet {
 		for class := 0; class < len(l.classes) && len(out) == 0; class++ {
 			old, then, final := l.old[class], winners[class], l.final[class]
 			// A request that a refused route asks for stays with the route that has it, though that may change its answer.
-			held := l.wantedBy[class] != nil && then.site != old.site
+			asker := l.asker(class)
+			held := asker != nil && then.site != old.site
 			if then.action == old.action || then.action == final.action && !held {
 				continue
 			}
-			why := wait{on: cmp.Or(l.wantedBy[class], final.blocker(able), then.blocker(able)), class: class}
+			why := wait{on: cmp.Or(asker, final.blocker(able), then.blocker(able)), class: class}
 			if able[old.site] && old.priority < then.priority {
 				leaveOut(why, old) // While its rule stays, the request keeps its answer.
 			} else {
@@ -65,6 +66,15 @@ func (l *layout) finishable(sites siteSet) siteSet {
 		}
 	}
 	return able
+}
+
+// asker is a site that wants a class and does not stand where it asked to, or nil. The class's final answer is then only
+// a guess. A site that has lost its pin counts for the requests that it has now, so that it holds up no other change.
+func (l *layout) asker(class int) *site {
+	if at := l.old[class].site; l.unpinned[at] && l.keepsMatching(at, class) {
+		return at
+	}
+	return l.wantedBy[class]
 }
 
 // blocker is a site, outside the given ones, whose change an entry is waiting for.

@@ -27,6 +27,8 @@ type layout struct {
 	refusals    map[*site]*model.Finding
 	// unplaced are the sites that were left out for want of a place, though they should get requests.
 	unplaced []*site
+	// unpinned are the sites that cannot have their pin, and stand here as if they were automatic.
+	unpinned siteSet
 
 	places places
 	*answers
@@ -87,7 +89,7 @@ func (p *Planner) layOut(s *scope, sites []*site) (target *layout, unread []stri
 	}
 	refusals := map[*site]*model.Finding{}
 	for again := true; again; {
-		d.layout = &layout{scope: s, listing: p.seen.Rules[s.ARN], makesWayFor: map[string][]*site{}, refusals: refusals}
+		d.layout = &layout{scope: s, listing: p.seen.Rules[s.ARN], makesWayFor: map[string][]*site{}, refusals: refusals, unpinned: siteSet{}}
 		if unread = d.gather(sites); unread != nil {
 			return nil, unread
 		}

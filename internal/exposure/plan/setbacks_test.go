@@ -136,3 +136,25 @@ func TestAMoveThatHasNoRoomFreesNoneForOthers(t *testing.T) {
 	s.wantRefusal(errs, "far", "quota")
 	s.wantWrites()
 }
+
+// Without its pin, login would belong behind grpc. It has the pin for as long as its change does not go through.
+func TestNoRouteIsMovedAheadOfAPinnedRouteWhoseChangeIsRefused(t *testing.T) {
+	login, grpc := app("login", "b.x.io", "/b").pinned(5000), app("grpc", "b.x.io", "/b")
+	login.key, login.guard, grpc.grpc, grpc.private = "one", "jwt", true, true
+	wider := login
+	wider.hosts = []string{"b.x.io", "c.x.io"}
+	for name, next := range map[string]route{"no place": wider, "a taken pin": login.pinned(700)} {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t, config{"login": login, "grpc": grpc})
+			s.foreignRule(700, routing.Match{Hosts: globs("z.com")}, 403)
+			s.afterWrite = func(plan.Step) {
+				if s.rule("grpc").rule.Priority < s.rule("login").rule.Priority {
+					t.Fatalf("grpc is ahead of the login:\n%s", s.dump())
+				}
+			}
+			if errs := s.try(config{"login": next, "grpc": grpc, "broad": app("broad", "b.x.io").pinned(1000)}); errs["login"] == nil || errs["broad"] == nil {
+				t.Errorf("got %v, want both changes refused", errs)
+			}
+		})
+	}
+}

@@ -23,7 +23,7 @@ func (d *draft) slotsOf(at *site) (slots []*slot) {
 
 	pin, words := c.want.Route.Priority, action.String()
 	if d.standings[at] != asWanted && (d.refusals[at] != nil || at.change.failure != nil) && pin != 0 && d.isPinLost(at, pin) {
-		pin = 0
+		pin, d.unpinned[at] = 0, true
 	}
 	for i, s := range slots {
 		s.rule = routing.Rule{
