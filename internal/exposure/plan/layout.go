@@ -49,6 +49,8 @@ type slot struct {
 	leads int
 	// underWay is set if writes have begun that lead it to another number than it has.
 	underWay bool
+	// unconfirmed is set if this change is giving it a place, and no listing has borne that out yet.
+	unconfirmed bool
 }
 
 // standing is how far a site's wishes count for the layout. One that cannot have its way is refused, but its requests
@@ -93,7 +95,6 @@ func (p *Planner) layOut(s *scope, sites []*site) (target *layout, unread []stri
 		if unread = d.gather(sites); unread != nil {
 			return nil, unread
 		}
-		d.unsettleHidden()
 		if again = d.findFault(); !again {
 			if again, unread = d.placeAll(); unread != nil {
 				return nil, unread
@@ -165,19 +166,6 @@ func (p *Planner) arrivedOn(scopeARN string) map[string]*Change {
 	return arrived
 }
 
-// unsettleHidden has a rule placed anew if this change has put it behind another owner's, which lagging reads did not
-// show then. Left settled, it would look like a route whose requests that owner has taken on purpose.
-func (d *draft) unsettleHidden() {
-	hides := func(relation routing.Relation) bool {
-		return relation.Fault == routing.Hidden && relation.Other.Route == ""
-	}
-	for _, s := range d.slots {
-		if s.rule.Settled && d.standings[s.site] == asWanted && len(s.site.placing) > 0 && s.site.placing[s.spec.Match.Key()] {
-			s.rule.Settled = !slices.ContainsFunc(d.table.Relations(s.rule), hides)
-		}
-	}
-}
-
 // findFault refuses a site whose new rule could have no right place, and reports whether the draft has to start over.
 // Of two that are at fault together, it refuses the one that came later.
 func (d *draft) findFault() (again bool) {
@@ -207,16 +195,28 @@ func (d *draft) findFault() (again bool) {
 				return true
 			}
 			if fault := d.scope.Fault(s.rule, relation, all); fault != nil && !s.rule.Settled {
-				return d.refuse(s.site, fault, asItIs)
+				return d.refuse(s.site, s.afterWrites(fault), asItIs)
 			}
 			opens := other.Guarded && other.Route != "" && other.Route != s.rule.Route && !s.rule.Guarded && relation.Wins(s.rule) &&
 				(s.spec.Action.Login == nil || !s.rule.Match.MeetsOnlyAtCallback(other.Match))
 			if opens && !s.rule.Public && d.standings[s.site] == asWanted {
-				return d.refuse(s.site, d.scope.OpensLogin(s.rule, other), placedAnyhow)
+				return d.refuse(s.site, s.afterWrites(d.scope.OpensLogin(s.rule, other)), placedAnyhow)
 			}
 		}
 	}
 	return false
+}
+
+// afterWrites adapts a refusal if it comes too late to keep the slot's rule from being written. That rule may be letting
+// requests past a login, so the change does not wait for the obstacle to pass.
+func (s *slot) afterWrites(refusal *model.Finding) *model.Finding {
+	if s.unconfirmed && s.site.reordered {
+		refusal.MayPass = false
+		if !s.site.mayWithdraw() {
+			refusal.Detail += " This showed only after the route's rules had been written. They stay as written, and the next apply accepts them."
+		}
+	}
+	return refusal
 }
 
 // splitUp has a wanted rule laid out as one for each of its hosts and paths, if it has several.

@@ -158,3 +158,67 @@ func TestNoRouteIsMovedAheadOfAPinnedRouteWhoseChangeIsRefused(t *testing.T) {
 		})
 	}
 }
+
+// newRace is a scene in which another workspace's route appears just before the next write of a rule, too late for reads to show.
+func newRace(t *testing.T, first config, other route) *scene {
+	s := newScene(t, config{"other": other})
+	rule := s.rule("other")
+	s.put(&object{arn: rule.arn})
+	s.state, s.applied = map[string]*model.Exposure{}, nil
+	s.change(first)
+	s.lag = 20 * time.Second
+	s.stall = func(step plan.Step) bool {
+		switch step.(type) {
+		case plan.CreateRule, plan.ModifyRule:
+			if s.present()[rule.arn] == nil {
+				s.put(rule)
+			}
+		}
+		return false
+	}
+	return s
+}
+
+func TestARouteThatReadsDidNotShowYetIsInTheWayLikeAnyOther(t *testing.T) {
+	page := func(on ...string) route {
+		r := app("other", on...)
+		r.status, r.services = 403, nil
+		return r
+	}
+	web, login := app("web", "a.x.io", "/a"), page("a.x.io")
+	web.private, login.guard = true, "jwt"
+	for refusal, other := range map[string]route{
+		"would never receive a request": page("a.x.io").pinned(100), "past the login": login, "duplicates": page("a.x.io", "/a"),
+	} {
+		t.Run(refusal+", a new route is taken back", func(t *testing.T) {
+			s := newRace(t, config{}, other)
+			before := len(s.present())
+			s.sick["slow"] = true
+			s.afterWrite = func(step plan.Step) {
+				if _, deletes := step.(plan.DeleteRule); deletes {
+					s.sick["slow"] = false // Only a refusal that does not wait for slow lets that finish.
+				}
+			}
+			errs := s.try(config{"web": web, "slow": app("slow", "z.com").waiting()})
+			s.wantRefusal(errs, "web", refusal)
+			s.wantAnswer("a.x.io", "/a", "403")
+			if errs["slow"] != nil || len(s.present()) != before+3 {
+				t.Errorf("got %v, want only the other route and slow:\n%s", errs, s.dump())
+			}
+		})
+		t.Run(refusal+", a live route keeps its requests", func(t *testing.T) {
+			first, next := web, web
+			first.hosts, next.hosts = []string{"b.x.io"}, []string{"a.x.io", "b.x.io"}
+			if other.guard == "" {
+				other.hosts = next.hosts
+			}
+			s := newRace(t, config{"web": first}, other)
+			errs := s.try(config{"web": next})
+			s.wantRefusal(errs, "web", refusal)
+			s.wantRefusal(errs, "web", "stay as written")
+			if s.rule("web") == nil {
+				t.Errorf("its rule is gone:\n%s", s.dump())
+			}
+		})
+	}
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/appexposure/terraform-provider-appexposure/internal/awslb"
 	"github.com/appexposure/terraform-provider-appexposure/internal/exposure/model"
+	"github.com/appexposure/terraform-provider-appexposure/internal/routing"
 )
 
 // site is a change's presence in one scope. A move has two, and one that was cut short can leave more.
@@ -84,6 +85,10 @@ func (s *site) mustFinish() bool { return (s.committed || s.switched) && !s.swep
 
 func (s *site) has(rule *awslb.Rule) bool {
 	return slices.ContainsFunc(s.rules, func(own *awslb.Rule) bool { return own.ARN == rule.ARN })
+}
+
+func (s *site) isPlacing(match routing.Match) bool {
+	return len(s.placing) > 0 && s.placing[match.Key()] // A key is slow to make.
 }
 
 // hasOrWarms also counts every warming rule, since one of those keeps no group in use.

@@ -41,7 +41,9 @@ func (d *draft) slotsOf(at *site) (slots []*slot) {
 			if pin != 0 {
 				keepsPlace = s.keeper.Priority == c.want.Pin(i) && placement != model.Temporary
 			}
-			s.rule.Settled = keepsPlace && s.standIn == nil && s.keeper.Match.Equal(s.spec.Match)
+			// Lagging reads may not have shown a rule that came just before this one, so it counts as new until it is confirmed.
+			s.unconfirmed = d.standings[at] == asWanted && at.isPlacing(s.spec.Match)
+			s.rule.Settled = keepsPlace && !s.unconfirmed && s.standIn == nil && s.keeper.Match.Equal(s.spec.Match)
 			// A killed run has parked it for another change. Kept there, it would push the rules that belong behind it into the last numbers.
 			if s.rule.Settled && pin == 0 && s.rule.Priority > parked && at.cutShort && c.failure == nil && slices.ContainsFunc(at.rules, d.isTemporary) {
 				s.rule.Priority, s.rule.Settled = 0, false

@@ -33,10 +33,15 @@ func (p *Planner) undo(c *Change) {
 	p.end(c, c.failure)
 }
 
-// withdraw removes rules that this run has made from nothing, unless another change may have given its requests up to them.
+// mayWithdraw reports whether this run has made a site's rules from nothing, and no other change may have given its requests up to them.
+func (s *site) mayWithdraw() bool {
+	return s.fresh && s.inState == nil && !s.change.adopted && !s.entangled
+}
+
+// withdraw removes a failed change's rules if it may, and lets their backend outlive them.
 func (p *Planner) withdraw(home *site) bool {
 	c := home.change
-	if home.fresh && home.inState == nil && !c.adopted && !home.entangled && len(home.rules) > 0 {
+	if home.mayWithdraw() && len(home.rules) > 0 {
 		if home.removed == nil {
 			home.removed = home.rules
 		}
