@@ -155,15 +155,13 @@ func (p *Planner) reserve(s *scope, target *layout, sites siteSet) *model.Findin
 	}
 	need := model.Usage{Rules: order.peak}
 	for at := range sites {
-		if at.stays() {
-			need = need.Plus(p.newBackends(at))
-		}
-		need.Rules += len(slices.DeleteFunc(p.draining(at), func(g *ownedGroup) bool { return at.ready || refersTo(at.warming, g.arn) }))
+		need = need.Plus(p.backendRoom(at))
 	}
 	if refusal := s.OverQuota(p.usage(s), need); refusal != nil {
 		return refusal
 	}
-	s.mostRules, s.newGroups = len(target.listing.Rules)+need.Rules, need.Groups
+	s.mostRules = len(target.listing.Rules) + need.Rules
+	order.noteUnmade(sites)
 	for _, at := range target.sites {
 		if sites[at] && at.applies() {
 			p.letIn(at.change)
@@ -172,9 +170,13 @@ func (p *Planner) reserve(s *scope, target *layout, sites siteSet) *model.Findin
 	return nil
 }
 
-// newBackends is the room that a site's backends take beyond its rules: those that are new to the balancer, unless
-// they replace others at once, and a rule for each that has to be warmed.
-func (p *Planner) newBackends(at *site) (need model.Usage) {
+// backendRoom is the room that a site's backends have yet to take: a group for each that is new to the balancer, unless
+// it replaces another at once, and a rule for each that has to be warmed or drained.
+func (p *Planner) backendRoom(at *site) (need model.Usage) {
+	need.Rules = len(slices.DeleteFunc(p.draining(at), func(g *ownedGroup) bool { return at.ready || refersTo(at.warming, g.arn) }))
+	if !at.stays() {
+		return need
+	}
 	c, replaced := at.change, 0
 	if !c.gate.protects && c.rollout == nil && !c.want.WaitForDrain && len(at.rules) > 0 {
 		replaced = len(slices.DeleteFunc(at.rules[0].Action.Forward.Groups(), c.want.HasGroup))
@@ -193,15 +195,26 @@ func (p *Planner) newBackends(at *site) (need model.Usage) {
 // usage counts what the balancer holds, and what changes on its other listeners are about to add.
 func (p *Planner) usage(s *scope) model.Usage {
 	used := model.UsageOf(p.listings(s))
-	needsRoom := func(at *site) bool {
-		return at.change.admitted && !at.change.ended && !at.switched && at == at.change.sites()[0]
-	}
 	for _, arn := range s.Siblings {
-		if other := p.scope(arn); other != s && slices.ContainsFunc(p.sitesOn(arn), needsRoom) {
-			used = used.Plus(model.Usage{Rules: max(other.mostRules-len(p.seen.Rules[arn].Rules), 0), Groups: other.newGroups})
+		if arn != s.ARN {
+			used = used.Plus(p.reserved(p.scope(arn)))
 		}
 	}
 	return used
+}
+
+// reserved is what a listener's admitted changes have yet to make. Where they take turns on the same room, or delete
+// rules first, the listener's peak is less than their sum.
+func (p *Planner) reserved(s *scope) (room model.Usage) {
+	for _, at := range p.sitesOn(s.ARN) {
+		if c := at.change; c.admitted && !c.ended && !at.switched && at == c.sites()[0] {
+			room = room.Plus(p.backendRoom(at)).Plus(model.Usage{Rules: at.unmade})
+		}
+	}
+	if room.Rules > 0 {
+		room.Rules = min(room.Rules, max(s.mostRules-len(p.seen.Rules[s.ARN].Rules), 0))
+	}
+	return room
 }
 
 // siteSet holds the sites whose value is true.

@@ -130,6 +130,9 @@ func (p *Planner) switchOn(s *scope, target *layout) {
 	if order.refusal == nil {
 		order.refusal = s.OverQuota(p.usage(s), model.Usage{Rules: order.peak})
 	}
+	if order.refusal == nil {
+		order.noteUnmade(able)
+	}
 	var writers []*site
 	for _, at := range target.sites {
 		switch {

@@ -72,8 +72,8 @@ type scope struct {
 	retry backoff
 	// contested is a create whose number was in use. See recordWrites.
 	contested *ruleWrite
-	// mostRules is how many rules the listener may have on the admitted changes' way, and newGroups how many groups they add.
-	mostRules, newGroups int
+	// mostRules is the most rules that the listener has at any moment while the admitted changes are made.
+	mostRules int
 
 	// awaited is since when a decision has been due, and waiting for further changes or for reads.
 	awaited time.Time

@@ -34,6 +34,18 @@ func (s schedule) involves(at *site) bool {
 	return slices.Contains(s.stuck, at) || slices.ContainsFunc(s.writes, func(w ruleWrite) bool { return slices.Contains(w.sites, at) })
 }
 
+// noteUnmade tells the sites that the schedule is for how many rules it creates for each.
+func (s schedule) noteUnmade(sites siteSet) {
+	for at := range sites {
+		at.unmade = 0
+	}
+	for _, write := range s.writes {
+		if _, creates := write.step.(CreateRule); creates {
+			write.sites[0].unmade++
+		}
+	}
+}
+
 // leading are the writes that can be made before the ARN of a new rule has to be known.
 func (s schedule) leading() []ruleWrite {
 	if i := slices.IndexFunc(s.writes, func(w ruleWrite) bool { return w.early }); i >= 0 {

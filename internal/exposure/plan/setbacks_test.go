@@ -222,3 +222,18 @@ func TestARouteThatReadsDidNotShowYetIsInTheWayLikeAnyOther(t *testing.T) {
 		})
 	}
 }
+
+// While web waits for its backend, it holds room for no more than it has yet to make.
+func TestRoomThatOneListenerGivesUpIsFreeForAnotherAtOnce(t *testing.T) {
+	page := func(name string) route {
+		r := app(name, name+".x.io")
+		r.status, r.services = 503, nil
+		return r
+	}
+	for seed := range uint64(5) {
+		s := newScene(t, config{"a": page("a"), "b": page("b"), "web": app("web", "z.com")})
+		s.quota, s.dice = len(rulesOf(s.present(), ""))+1, rand.New(rand.NewPCG(seed, 0))
+		s.stall = func(plan.Step) bool { s.sick["web-2"] = len(rulesOf(s.present(), listeners[1])) < 2; return false }
+		s.change(config{"web": app("web", "z.com").to("web-2"), "c": page("c").moved(), "d": page("d").moved()})
+	}
+}

@@ -40,6 +40,8 @@ type site struct {
 	// ready is set once its rules may be written, and committed once the changes that go with it have begun on that.
 	ready, committed bool
 	readyAt, wroteAt time.Time
+	// unmade is how many rules its latest schedule creates.
+	unmade int
 	// heading has the numbers that its last run of writes was leading to, by the rules' conditions. The next layout
 	// starts from those, since other numbers could take more temporary rules than the change was admitted with.
 	heading map[string]int
