@@ -110,7 +110,9 @@ type window struct{ first, last int }
 
 var automaticRange = window{FirstAutomatic, LastPriority}
 
-const spareAtTheEnd = 100
+// LastOrdinary is the last priority that a rule is given by choice. Those past it stay free for the rules that a change
+// parks behind all others for a moment.
+const LastOrdinary = LastPriority - 100
 
 func (w window) holds(priority int) bool { return w.first <= priority && priority <= w.last }
 
@@ -162,9 +164,9 @@ func copyOf(rule *Rule) *Rule {
 // stays near but leaves a few numbers for later routes.
 func (w window) preferred(rule Rule, room window) int {
 	priority := room.first + int(spread(rule)*float64(room.last-room.first+1))
-	// A change may have to park rules behind all others for a moment, so the last numbers stay free.
-	if priority > LastPriority-spareAtTheEnd {
-		priority -= spareAtTheEnd
+	// The room's end is squeezed to stop at LastOrdinary, which keeps the order there and all other numbers as they are.
+	if from := max(room.first, LastOrdinary-100); from < priority && from <= LastOrdinary && LastOrdinary < room.last {
+		priority = from + (priority-from)*(LastOrdinary-from)/(room.last-from)
 	}
 	if w.holds(priority) {
 		return priority

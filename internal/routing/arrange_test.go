@@ -156,3 +156,22 @@ func BenchmarkPlacingARouteOnACrowdedListener(b *testing.B) {
 		})
 	}
 }
+
+func TestRoutesThatCannotSeeEachOtherLandInOrderNearTheEnd(t *testing.T) {
+	for after := 40000; after < 49900; after += 100 {
+		table := routing.Table{{ID: "fixed", Priority: after, Match: routing.Match{Paths: routing.Globs("*/internal")}}}
+		last := 0
+		for _, route := range []routing.Route{
+			{Path: "/a/b/c", PathType: routing.Prefix},
+			{Path: "/a", PathType: routing.Prefix},
+			{Path: "/", PathType: routing.Prefix, Headers: map[string][]string{"X-Key": {"a"}}},
+			{Path: "/", PathType: routing.Prefix},
+		} {
+			priority, _ := table.Fit(automatic("r1", route))
+			if priority < last || priority > 49900 {
+				t.Errorf("behind %d, %s got %d, after a more specific route got %d", after, route.Match(), priority, last)
+			}
+			last = priority
+		}
+	}
+}

@@ -54,7 +54,7 @@ func (r *rehearsal) flip() bool {
 		}
 	}
 	slices.SortFunc(old, func(a, b int) int { return cmp.Compare(r.table[b].priority, r.table[a].priority) })
-	priority := min(max(r.last(), parked)+len(old), routing.LastPriority)
+	priority := min(max(r.last(), routing.LastOrdinary)+len(old), routing.LastPriority)
 	for _, i := range old {
 		for taken[priority] {
 			priority--

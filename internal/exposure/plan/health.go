@@ -14,6 +14,9 @@ import (
 // firstChecks is about as long as AWS takes to fail a new target, by its default health check.
 const firstChecks = time.Minute
 
+// warmingNumbers is how many of the last ordinary priorities the warming rules spread over.
+const warmingNumbers = 800
+
 // gate keeps traffic from a backend until that is healthy, wherever there is something to lose.
 type gate struct {
 	// gaining are the keys of the backends that get more of the traffic than they have, and donors the groups that have it now.
@@ -161,7 +164,7 @@ func (p *Planner) addWarmingRule(at *site, groupARN string) bool {
 	// Near the end, clear of the round numbers that people pin, and the same on every run.
 	spread := fnv.New32a()
 	spread.Write([]byte(groupARN))
-	priority, _ := taken.FreeNear(routing.LastPriority-900+int(spread.Sum32()%800), routing.FirstAutomatic)
+	priority, _ := taken.FreeNear(routing.LastOrdinary-warmingNumbers+int(spread.Sum32()%warmingNumbers), routing.FirstAutomatic)
 
 	action := awslb.Action{Forward: awslb.Weights{groupARN: 1}}
 	if at.stays() && !c.want.Route.Action.LacksSecret() && c.want.HasGroup(groupARN) {

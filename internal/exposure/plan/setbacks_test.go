@@ -237,3 +237,18 @@ func TestRoomThatOneListenerGivesUpIsFreeForAnotherAtOnce(t *testing.T) {
 		s.change(config{"web": app("web", "z.com").to("web-2"), "c": page("c").moved(), "d": page("d").moved()})
 	}
 }
+
+func TestACatchAllIsNotTakenForParkedAfterAKill(t *testing.T) {
+	first := config{"all": app("all")}
+	s := newScene(t, first)
+	s.foreignRule(100, routing.Match{Paths: globs("/*")}, 0)
+	// The killed run has made a stand-in for other conditions, and got no further.
+	all, page := *s.rule("all"), fixed(503)
+	page.Match, all.tags = routing.Match{Hosts: globs("z.com")}, awslb.Tags(all.tags).With(awslb.Tags{model.IntentTag: "another"})
+	s.put(&all, s.newRule(listeners[0], 9000, page, awslb.Tags(all.tags).With(awslb.Tags{model.PriorityTag: string(model.Temporary)})))
+
+	if errs := s.apply(first, everything(first), 0).errs; len(errs) > 0 {
+		t.Fatal(errs)
+	}
+	s.wantAnswer("a.x.io", "/", "foreign")
+}

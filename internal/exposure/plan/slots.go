@@ -9,9 +9,6 @@ import (
 	"github.com/appexposure/terraform-provider-appexposure/internal/routing"
 )
 
-// parked is the number past which a rule with a stand-in is taken to be waiting at the end of the listener.
-const parked = routing.LastPriority - 1000
-
 // slotsOf lists the rules that a site wants, each with the live rule that is to become it.
 func (d *draft) slotsOf(at *site) (slots []*slot) {
 	c, p := at.change, d.planner
@@ -33,7 +30,8 @@ func (d *draft) slotsOf(at *site) (slots []*slot) {
 		}
 		if s.keeper != nil {
 			s.rule.ID, s.rule.Priority = s.keeper.ARN, s.keeper.Priority
-			if s.standIn != nil && s.keeper.Priority > max(parked, s.standIn.Priority) {
+			// A rule behind its stand-in may have been parked there, and the stand-in has the number that was chosen for it.
+			if s.standIn != nil && s.keeper.Priority > s.standIn.Priority {
 				s.rule.Priority = s.standIn.Priority
 			}
 			placement := model.PlacementOf(p.tags(s.keeper.ARN))
@@ -45,7 +43,8 @@ func (d *draft) slotsOf(at *site) (slots []*slot) {
 			s.unconfirmed = d.standings[at] == asWanted && at.isPlacing(s.spec.Match)
 			s.rule.Settled = keepsPlace && !s.unconfirmed && s.standIn == nil && s.keeper.Match.Equal(s.spec.Match)
 			// A killed run has parked it for another change. Kept there, it would push the rules that belong behind it into the last numbers.
-			if s.rule.Settled && pin == 0 && s.rule.Priority > parked && at.cutShort && c.failure == nil && slices.ContainsFunc(at.rules, d.isTemporary) {
+			parked := s.rule.Priority > routing.LastOrdinary && at.cutShort && slices.ContainsFunc(at.rules, d.isTemporary)
+			if parked && s.rule.Settled && pin == 0 && c.failure == nil {
 				s.rule.Priority, s.rule.Settled = 0, false
 			}
 		}
