@@ -81,7 +81,8 @@ func (r *rehearsal) delete(i int) bool {
 	}
 	r.writes = append(r.writes, write)
 	// A route that moves away keeps its rules until it has new ones, for which there may be no room.
-	if at := e.site; at.ready || at.stays() || at.change.want == nil {
+	awaitsNewPlace := e.site.change.want != nil && !e.site.stays() && !e.site.ready
+	if !awaitsNewPlace {
 		r.size--
 	}
 	return true

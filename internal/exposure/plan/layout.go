@@ -71,7 +71,7 @@ type draft struct {
 	planner   *Planner
 	standings map[*site]standing
 	split     map[string]bool
-	// held is the room for numbersHeld.
+	// held is the buffer that numbersHeld reuses.
 	held routing.Table
 }
 
@@ -295,8 +295,8 @@ func (d *draft) placeAll() (again bool, unread []string) {
 	return false, nil
 }
 
-// shareMoves makes a renumbering that one site has caused the business of each other that stands right only thanks to it.
-// That one could otherwise finish first, and a later layout may do without the renumbering.
+// shareMoves adds to a renumbering's causes every site whose rule is in order only after it. Such a site could otherwise
+// finish first, and stay out of order if the site that caused the renumbering then fails.
 func (d *draft) shareMoves() {
 	for _, moved := range d.table {
 		causes := d.makesWayFor[moved.ID]
@@ -360,8 +360,8 @@ func (d *draft) place(i int, at *site) (unread []string, err error) {
 	return nil, err
 }
 
-// numbersHeld is the table without one rule, and with a placeholder for each changing rule that has a number for now.
-// A number that is free already saves a step. The next call overwrites it.
+// numbersHeld is the table without one rule, and with a placeholder at each number that a changing rule has yet to leave.
+// Choosing a number that is free already saves a write. The result is valid until the next call.
 func (d *draft) numbersHeld(without int) routing.Table {
 	used := make(map[int]bool, len(d.table))
 	for i := range d.table {

@@ -156,7 +156,8 @@ func (p *Planner) switchOn(s *scope, target *layout) {
 		return
 	}
 	for _, at := range writers {
-		if at.committed, at.heading = true, map[string]int{}; at.placing == nil {
+		at.committed, at.heading = true, map[string]int{}
+		if at.placing == nil {
 			at.placing = map[string]bool{}
 		}
 	}
