@@ -2,7 +2,6 @@ package plan
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -33,10 +32,13 @@ func (p *Planner) locateRules(at *site) bool {
 	if at.groups == nil && at.inState != nil && !slices.Equal(at.examined, at.rules) {
 		at.cutShort = slices.ContainsFunc(at.rules, func(rule *awslb.Rule) bool { return at.inState.Unfinished(p.tags(rule.ARN)) })
 	}
-	if unread := p.unread(p.candidates(at), c.arrived.Add(-awslb.MaxLag)); unread != nil {
-		return p.do(c, ReadTags{Scope: at.Scope, ARNs: unread, Since: c.arrived.Add(-awslb.MaxLag)}, nil)
+	// Every read of tags has all sites located anew. One that has its groups and the same rules gains no candidate by that.
+	if at.groups == nil || at.examinedIn != at.listing || !slices.Equal(at.examined, at.rules) {
+		if unread := p.unread(p.candidates(at), c.arrived.Add(-awslb.MaxLag)); unread != nil {
+			return p.do(c, ReadTags{Scope: at.Scope, ARNs: unread, Since: c.arrived.Add(-awslb.MaxLag)}, nil)
+		}
+		at.examined, at.examinedIn = at.rules, at.listing
 	}
-	at.examined = at.rules
 	if at.lost != nil && !at.stays() || !at.stays() && at.groups == nil && p.namesakes(at) != nil && len(at.rules) == 0 {
 		// Another resource has it now. Whatever is there under this name is theirs.
 		at.rules, at.warming, at.groups = nil, nil, []*ownedGroup{}
@@ -78,17 +80,24 @@ func (p *Planner) candidates(at *site) (arns []string) {
 		wanted = c.matches
 	}
 	spare, mark := awslb.TagBatch, at.NameMark()
+	forwardsToOwn := func(rule *awslb.Rule) bool {
+		for arn := range rule.Action.Forward {
+			if strings.Contains(arn, mark) || at.inState.HasGroup(arn) {
+				return true
+			}
+		}
+		return false
+	}
 	for _, rule := range at.listing.Rules {
 		if _, read := p.seen.Tags[rule.ARN]; read && at.groups != nil {
 			continue
 		}
-		groups := slices.Collect(maps.Keys(rule.Action.Forward))
 		switch {
 		case everyRule, model.IsWarming(rule), at.inState.HasRule(rule):
-		case slices.ContainsFunc(groups, func(arn string) bool { return strings.Contains(arn, mark) || at.inState.HasGroup(arn) }):
+		case forwardsToOwn(rule):
 		case slices.ContainsFunc(wanted, rule.Match.MayOverlap):
 		case slices.ContainsFunc(at.rules, func(own *awslb.Rule) bool { return own.Match.Equal(rule.Match) }):
-		case byName && len(groups) == 0: // No group's name can tell whose it is.
+		case byName && len(rule.Action.Forward) == 0: // No group's name can tell whose it is.
 		case byName && at.groups == nil && spare > 0:
 			spare--
 		default:

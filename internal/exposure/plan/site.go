@@ -20,8 +20,9 @@ type site struct {
 	abandoned bool
 	// cutShort is set if an earlier run has begun something on its rules that state does not know of.
 	cutShort bool
-	// examined are the rules whose tags that was last told from.
-	examined []*awslb.Rule
+	// examined are the rules whose tags that was last told from, and examinedIn the listing whose candidates were all read then.
+	examined   []*awslb.Rule
+	examinedIn *awslb.Listing
 	// formerNames are those that its rules had when it was found.
 	formerNames []string
 	described   bool
