@@ -6,6 +6,7 @@ import (
 	"log"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -57,6 +58,16 @@ func acceptance(t *testing.T, site *labtest.Site, destroyed func(), steps ...res
 		Steps:        steps,
 		CheckDestroy: live(destroyed),
 	})
+}
+
+// sideBySide runs a subtest for each case, all at once. Subtests that call t.Parallel queue behind every other test, so
+// ones that mostly wait would end the suite beside idle cores.
+func sideBySide[T any](t *testing.T, cases map[string]T, test func(t *testing.T, name string, value T)) {
+	var running sync.WaitGroup
+	for name, value := range cases {
+		running.Go(func() { t.Run(name, func(t *testing.T) { test(t, name, value) }) })
+	}
+	running.Wait()
 }
 
 // live makes a step's check of a function that looks at the servers and fails the test itself.

@@ -67,21 +67,19 @@ func TestRoutesComeThroughServerErrors(t *testing.T) {
 
 func TestRoutesComeThroughTheLossOfEveryWritesFirstReply(t *testing.T) {
 	t.Parallel()
-	for name, lag := range map[string]time.Duration{"with current reads": 0, "with lagging reads": 1500 * time.Millisecond} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			alb := newSharedALB(t)
-			alb.Wire.SetReadLag(lag)
-			var seen sync.Map
-			alb.Wire.After(func(call lab.Call) lab.Fault {
-				if _, repeated := seen.LoadOrStore(call.String()+string(call.Body), true); call.Write && !repeated {
-					return lab.Drop
-				}
-				return lab.Pass
-			})
-			throughNestedRoutes(alb, 3, func() { time.Sleep(lag) })
+	lags := map[string]time.Duration{"with current reads": 0, "with lagging reads": 1500 * time.Millisecond}
+	sideBySide(t, lags, func(t *testing.T, _ string, lag time.Duration) {
+		alb := newSharedALB(t)
+		alb.Wire.SetReadLag(lag)
+		var seen sync.Map
+		alb.Wire.After(func(call lab.Call) lab.Fault {
+			if _, repeated := seen.LoadOrStore(call.String()+string(call.Body), true); call.Write && !repeated {
+				return lab.Drop
+			}
+			return lab.Pass
 		})
-	}
+		throughNestedRoutes(alb, 3, func() { time.Sleep(lag) })
+	})
 }
 
 func TestRunsThatFollowEachOtherFasterThanReadsCatchUp(t *testing.T) {
