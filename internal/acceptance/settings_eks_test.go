@@ -1,4 +1,4 @@
-package provider_test
+package acceptance_test
 
 import (
 	"crypto/hmac"
@@ -24,11 +24,8 @@ func presignedURL(t *testing.T, token string) *url.URL {
 	if !prefixed || len(token) > 4096 {
 		t.Fatalf("%q is not an EKS token", token)
 	}
-	text, err := base64.RawURLEncoding.DecodeString(encoded)
-	must(t, err)
-	presigned, err := url.Parse(string(text))
-	must(t, err)
-	return presigned
+	text := ok(base64.RawURLEncoding.DecodeString(encoded))(t)
+	return ok(url.Parse(string(text)))(t)
 }
 
 // signature is what STS computes once the authenticator has added its own cluster's name to the request.
