@@ -2,10 +2,13 @@ package elb_test
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"testing"
 	"time"
 
@@ -47,5 +50,22 @@ func TestAReplyThatOvertakesItsRequestIsReadWhole(t *testing.T) {
 	balancer, err := client.Balancer(t.Context(), "hub")
 	if err != nil || balancer.Name != "hub" {
 		t.Fatalf("got %+v, %v", balancer, err)
+	}
+}
+
+func TestTheRegionsGroupsAreReadToTheLastPage(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		page := r.FormValue("Marker")
+		next := map[string]string{"": "<NextMarker>2</NextMarker>", "2": "<NextMarker>3</NextMarker>"}[page]
+		_, _ = fmt.Fprintf(w, `<DescribeTargetGroupsResponse><DescribeTargetGroupsResult>%s<TargetGroups><member>
+			<TargetGroupArn>arn%s</TargetGroupArn><TargetGroupName>web</TargetGroupName>
+		</member></TargetGroups></DescribeTargetGroupsResult></DescribeTargetGroupsResponse>`, next, page)
+	}))
+	defer server.Close()
+	client := elb.New(aws.Config{Region: "eu-west-1", BaseEndpoint: &server.URL})
+
+	err := client.ListGroups(t.Context())
+	if got := slices.Sorted(maps.Keys(client.CachedGroups())); err != nil || !slices.Equal(got, []string{"arn", "arn2", "arn3"}) {
+		t.Fatalf("got %v, %v", got, err)
 	}
 }

@@ -82,6 +82,24 @@ func (h *history[T]) where(v view, keep func(*T) bool) []*T {
 	return found
 }
 
+// unlist leaves the objects that matched when they were made out of all later lists. They can still be found by ARN.
+func (h *history[T]) unlist(match func(*T) bool) {
+	h.arns = slices.DeleteFunc(h.arns, func(arn string) bool { return match(h.versions[arn][0].value) })
+}
+
+// Unlist leaves a balancer, with all that is on it and the groups in its VPC, out of all later lists. Otherwise each test
+// would page through what the tests before it have left in the Region.
+func (p *Proxy) Unlist(balancerARN, vpc string) {
+	p.motoTurn.Lock()
+	defer p.motoTurn.Unlock()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.balancers.unlist(func(b *types.LoadBalancer) bool { return *b.LoadBalancerArn == balancerARN })
+	p.listeners.unlist(func(l *types.Listener) bool { return *l.LoadBalancerArn == balancerARN })
+	p.rules.unlist(func(r *rule) bool { return r.balancerARN == balancerARN })
+	p.groups.unlist(func(g *group) bool { return aws.ToString(g.VpcId) == vpc })
+}
+
 func (c *call) balancer(arn *string) (*types.LoadBalancer, error) {
 	return orNotFound(c.balancers.get(c.view, aws.ToString(arn)), "LoadBalancerNotFound", "load balancers")
 }

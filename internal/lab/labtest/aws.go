@@ -32,13 +32,19 @@ func gather(options []Option) (all lab.BalancerOptions) {
 // ALB makes a VPC and an ALB, with a listener that answers 404.
 func (s *Site) ALB(options ...Option) lab.Balancer {
 	s.t.Helper()
-	return must(s.Lab.CreateALB(s.t.Context(), gather(options)))(s)
+	return s.untilTheEnd(must(s.Lab.CreateALB(s.t.Context(), gather(options)))(s))
 }
 
 // NLB makes a VPC and an NLB with no listener.
 func (s *Site) NLB(options ...Option) lab.Balancer {
 	s.t.Helper()
-	return must(s.Lab.CreateNLB(s.t.Context(), gather(options)))(s)
+	return s.untilTheEnd(must(s.Lab.CreateNLB(s.t.Context(), gather(options)))(s))
+}
+
+// untilTheEnd has AWS list a balancer only while the test runs.
+func (s *Site) untilTheEnd(balancer lab.Balancer) lab.Balancer {
+	s.t.Cleanup(func() { s.Lab.AWS.Unlist(balancer.ARN, balancer.VPC) })
+	return balancer
 }
 
 // Listener adds a listener to an ALB, and returns its ARN.
