@@ -97,7 +97,7 @@ func TestAMembersFailureLeavesTheOthersServing(t *testing.T) {
 	ws := alb.Workspace()
 	bad := alb.member("api", at("/api"), alb.service("api", `"misspelt"`))
 	ws.MustWrite(alb.set(alb.member("web", at("/web")), bad))
-	ws.MustFail(ws.Apply(), `In route "api"`, `Cannot find the port "misspelt"`)
+	ws.MustFail(ws.Apply(), `In route "api"`, `Cannot find the port "misspelt"`, "These were made, and get requests: web The next apply adopts them")
 	alb.wantTraffic(map[string]string{"/web": "web:80"})
 	rule := *alb.rule("web").RuleArn
 

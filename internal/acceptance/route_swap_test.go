@@ -77,10 +77,12 @@ func TestABackendThatNeverGetsHealthyIsRolledBack(t *testing.T) {
 	}
 
 	ws.MustWrite(alb.route("web", alb.service("web", "8080")))
+	alb.Wire.Reset()
 	apply := ws.StartApply()
-	alb.Eventually("the new backend is being warmed", func() bool { return len(alb.Rules(alb.ListenerARN)) == 2 })
+	// The first reading is the old backend's. The later ones take longer than the new backend's first checks.
+	alb.Eventually("the new backend has been watched for a while", func() bool { return len(alb.Wire.Calls().Named("DescribeTargetHealth")) > 5 })
 	apply.Interrupt()
-	ws.MustFail(apply.Wait(), "The run was cut short")
+	ws.MustFail(apply.Wait(), "The run was cut short", "Target.ResponseCodeMismatch")
 	alb.wantTraffic(map[string]string{"/": "web:80"})
 	alb.wantObjects(1, 1, 1)
 	ws.MustWrite(alb.route("web"))

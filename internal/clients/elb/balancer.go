@@ -41,7 +41,7 @@ func (c *Client) Balancer(ctx context.Context, arnOrName string) (*Balancer, err
 		}
 		out, err := c.api.DescribeLoadBalancers(ctx, input)
 		if err != nil {
-			return nil, fmt.Errorf("load balancer %s: %w", arnOrName, err)
+			return nil, fmt.Errorf("load balancer %s in %s: %w", arnOrName, c.api.Options().Region, err)
 		}
 		live := out.LoadBalancers[0]
 		return &Balancer{

@@ -73,6 +73,8 @@ func (p *Planner) whyStopped(c *Change) error {
 		return c.obstacle
 	case c.gate.waiting != nil && errors.Is(c.stopped, context.DeadlineExceeded):
 		return c.gate.waiting()
+	case c.gate.waiting != nil: // Whoever presses Ctrl-C in a long wait wants to know what it was for.
+		return fmt.Errorf("%w while a backend was being waited for. %s", c.stopped, c.gate.waiting().Detail)
 	}
 	return errors.Join(c.stopped, c.lastRefusal)
 }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"k8s.io/apimachinery/pkg/util/wait"
 
@@ -39,6 +40,10 @@ func (r *routeSet) Create(ctx context.Context, req resource.CreateRequest, resp 
 	}
 	if r.apply(ctx, &config, &plan, nil, live, &resp.Diagnostics); !resp.Diagnostics.HasError() {
 		setIdentity.Save(ctx, &plan, &resp.State, resp.Identity, &resp.Diagnostics)
+	} else if made := slices.Sorted(maps.Keys(plan.members())); made != nil {
+		resp.Diagnostics.AddAttributeWarning(path.Root("routes"), "Some routes of the set are live, but not in state", fmt.Sprintf(
+			"These were made, and get requests:\n%s\nThe next apply adopts them. A destroy does not know of them until then, so to "+
+				"remove them, first apply without the routes that failed.", model.FirstLines(made, 10)))
 	}
 }
 
