@@ -1,4 +1,5 @@
 # One entry for each route. Their order does not matter: the most specific route wins.
+# Choose a name that is not here yet: of two entries with one name, YAML keeps the last.
 storefront:
   hosts: [shop.example.com, shop.example.de]
   namespace: shop

@@ -43,5 +43,11 @@ resource "appexposure_route_set" "catalogue" {
       condition     = length(local.unknown_keys) == 0
       error_message = "apps.yaml has unknown keys: ${join(", ", local.unknown_keys)}. An app can have ${join(", ", local.known_keys)}."
     }
+
+    # Without this, "maintenance: false" would put up a page that says "false".
+    precondition {
+      condition     = alltrue([for app in local.apps : !can(tobool(app.maintenance))])
+      error_message = "In apps.yaml, maintenance is the text of the page. To end the maintenance, remove the key."
+    }
   }
 }

@@ -102,8 +102,9 @@ func TestTheCatalogueExampleServesItsApps(t *testing.T) {
 	ok(ws, ws.WriteFile("lab_override.tf", fmt.Sprintf(`data "appexposure_edge" "hub" { load_balancer = { name = %q } }`, alb.Name)))(t)
 	apps := strings.ReplaceAll(string(ok(os.ReadFile(examples+"/catalogue/apps.yaml"))(t)), "namespace: shop", "namespace: "+alb.Namespace)
 
-	ok(ws, ws.WriteFile("apps.yaml", strings.Replace(apps, "paths: [/reports", "path: [/reports", 1)))(t)
-	ws.MustFail(ws.Apply(), "unknown keys: reports.path.")
+	slips := strings.NewReplacer("paths: [/reports", "path: [/reports", "Reports are back on Monday.", "false")
+	ok(ws, ws.WriteFile("apps.yaml", slips.Replace(apps)))(t)
+	ws.MustFail(ws.Apply(), "unknown keys: reports.path.", "maintenance is the text of the page")
 
 	ok(ws, ws.WriteFile("apps.yaml", apps))(t)
 	ws.Must(ws.Apply())

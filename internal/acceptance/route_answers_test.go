@@ -258,8 +258,10 @@ func TestTheRedirectsExample(t *testing.T) {
 	alb, ws := sharedALBAt(t, site, labtest.HTTPS), exampleWorkspace(t, site, "guides/redirects")
 	plain := alb.Listener(alb.Balancer, 80)
 	alb.attributes("web")
-	ws.Env["TF_VAR_https_listener_arn"], ws.Env["TF_VAR_http_listener_arn"] = alb.ListenerARN, plain
-	ok(ws, ws.WriteFile("lab_override.tf", `resource "appexposure_route" "shop" { `+alb.service("web", "80")+" }"))(t)
+	ok(ws, ws.WriteFile("lab_override.tf", fmt.Sprintf(`
+		data "appexposure_edge" "http" { load_balancer = { name = %[1]q, port = 80 } }
+		data "appexposure_edge" "https" { load_balancer = { name = %[1]q, port = 443 } }
+		resource "appexposure_route" "shop" { %[2]s }`, alb.Name, alb.service("web", "80"))))(t)
 	if result := ws.Must(ws.Apply("-var=maintenance=true")); result.Says("Warning") {
 		t.Error(result.Output)
 	}

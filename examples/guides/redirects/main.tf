@@ -1,7 +1,20 @@
-# All of plain HTTP goes to HTTPS.
+data "appexposure_edge" "http" {
+  load_balancer = { name = "hub-ingress", port = 80 }
+}
+
+data "appexposure_edge" "https" {
+  load_balancer = { name = "hub-ingress", port = 443 }
+}
+
+variable "maintenance" {
+  type    = bool
+  default = false
+}
+
+# Plain HTTP goes to HTTPS, unless another route on this listener takes the request.
 resource "appexposure_route" "https" {
   name         = "https"
-  listener_arn = var.http_listener_arn
+  listener_arn = data.appexposure_edge.http.listener_arn
   routing_mode = "path"
   redirect     = { protocol = "https", port = 443 }
 }
@@ -9,7 +22,7 @@ resource "appexposure_route" "https" {
 # www goes to the bare name, with its path and query.
 resource "appexposure_route" "www" {
   name         = "www"
-  listener_arn = var.https_listener_arn
+  listener_arn = data.appexposure_edge.https.listener_arn
   hosts        = ["www.shop.example.com"]
   redirect     = { host = "shop.example.com" }
 }
@@ -17,7 +30,7 @@ resource "appexposure_route" "www" {
 # -var=maintenance=true puts a page in front of the shop.
 resource "appexposure_route" "shop" {
   name         = "shop"
-  listener_arn = var.https_listener_arn
+  listener_arn = data.appexposure_edge.https.listener_arn
   hosts        = ["shop.example.com"]
   service      = { namespace = "shop", name = "web", port = 80 }
 

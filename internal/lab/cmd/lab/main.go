@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/appexposure/terraform-provider-appexposure/internal/lab"
+	"github.com/appexposure/terraform-provider-appexposure/internal/lab/cloudwatch"
 	"github.com/appexposure/terraform-provider-appexposure/internal/lab/dataplane"
 )
 
@@ -40,7 +41,7 @@ func serve(ctx context.Context, l *lab.Lab, dir, mode string) error {
 	attach, attachErr := l.AttachEnv()
 	provider, providerErr := lab.ProviderBinary()
 	cli, cliErr := lab.Program(lab.CLI())
-	if err := errors.Join(nlbErr, attachErr, providerErr, cliErr, l.InstallGatewayAPI(), addExampleServices(ctx, l)); err != nil {
+	if err := errors.Join(nlbErr, attachErr, providerErr, cliErr, l.InstallGatewayAPI(), seedExamples(ctx, l)); err != nil {
 		return err
 	}
 	wire, err := l.NewWire()
@@ -68,7 +69,9 @@ The lab is up, with:
   EKS cluster   hub, in %s
   Secret        %s/%s, from which data.appexposure_edge reads
                 %s
-  Services      shop/storefront:80, shop/api:8080, shop/orders:9090, backstage/backstage:7007
+  Services      backstage/backstage:7007, and in shop: api:8080, api-v2:8080, orders:9090, and
+                storefront, web, reports, checkout-v1 and checkout-v2 on port 80
+  Alarm         checkout-latency, which never fires
 
 Paste this into another shell, then run "%s apply" in examples/hub or in a folder of your own.
 Skip init, which would fail: the variables already name the provider. For modules, run "get".
@@ -106,12 +109,16 @@ func carryTraffic(ctx context.Context, l *lab.Lab, alb lab.Balancer, hasHTTPS bo
 	return urls, served.Close, errors.Join(plainErr, secureErr)
 }
 
-// addExampleServices adds what the route's own example needs beyond the hub: a port by name, and a gRPC Service.
-func addExampleServices(ctx context.Context, l *lab.Lab) error {
+// seedExamples adds what the route's own example and those of the guides need beyond the hub.
+func seedExamples(ctx context.Context, l *lab.Lab) error {
 	rename := []byte(`[{"op": "replace", "path": "/spec/ports/0/name", "value": "http"}]`)
-	_, renameErr := l.Clientset.CoreV1().Services("shop").Patch(ctx, "api", types.JSONPatchType, rename, metav1.PatchOptions{})
-	_, createErr := l.CreateService(ctx, "shop", "orders", 9090)
-	return errors.Join(renameErr, createErr)
+	_, err := l.Clientset.CoreV1().Services("shop").Patch(ctx, "api", types.JSONPatchType, rename, metav1.PatchOptions{})
+	for name, port := range map[string]int32{"api-v2": 8080, "orders": 9090, "web": 80, "reports": 80, "checkout-v1": 80, "checkout-v2": 80} {
+		_, createErr := l.CreateService(ctx, "shop", name, port)
+		err = errors.Join(err, createErr)
+	}
+	l.AWS.CloudWatch.SetAlarm(cloudwatch.Alarm{Name: "checkout-latency", State: cloudwatch.OK})
+	return err
 }
 
 func exports(env map[string]string) string {
