@@ -30,8 +30,9 @@ func (c *Clients) CertificateNames(ctx context.Context, arn string) []string {
 
 // certificateManager keeps one client for each Region, so that its calls slow down together when AWS refuses one.
 func (c *Clients) certificateManager(ctx context.Context, region string) (*acm.Client, error) {
-	return c.acm.For(region).Get(ctx, func() (*acm.Client, error) {
-		cfg, err := c.awsConfig(ctx, region)
-		return acm.NewFromConfig(cfg), err
-	})
+	cfg, err := c.awsConfig(ctx, region)
+	if err != nil {
+		return nil, err
+	}
+	return c.acm.For(cfg.Region).Get(ctx, func() (*acm.Client, error) { return acm.NewFromConfig(cfg), nil })
 }

@@ -85,8 +85,12 @@ func (f *field) judgeUnder(witness Pattern, value string, use *patternUse) Verdi
 	case !use.intricate:
 		return No
 	case witness.literal():
+		verdict := f.judge(value, []Pattern{use.Pattern})
 		// The value also stands for requests that add a port to it.
-		return max(f.judge(value, []Pattern{use.Pattern}), min(f.judge(value, []Pattern{f.withoutPort(use.Pattern)}), Maybe))
+		if portless := f.withoutPort(use.Pattern); verdict == No && portless != use.Pattern {
+			return min(f.judge(value, []Pattern{portless}), Maybe)
+		}
+		return verdict
 	case f.plainlyApart([]Pattern{witness}, []Pattern{use.Pattern}):
 		return No
 	}

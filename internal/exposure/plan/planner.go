@@ -255,11 +255,11 @@ func (p *Planner) outdated(scopes []string, since time.Time) Step {
 // stale returns the step that renews a listing if it is too old for a write to be decided on it. No decision may ask
 // this of more than one.
 func (p *Planner) stale(scopeARN string) Step {
-	since := p.now.Add(-maxListingAge)
-	if listing := p.seen.Rules[scopeARN]; listing != nil && !listing.Ended.Before(since) && p.outdated([]string{scopeARN}, time.Time{}) == nil {
-		return nil
+	oldest, since := p.now.Add(-maxListingAge), p.scope(scopeARN).since
+	if listing := p.seen.Rules[scopeARN]; listing == nil || listing.Begun.Before(since) || listing.Ended.Before(oldest) {
+		return ListRules{Scope: scopeARN, Since: latest(oldest, since)}
 	}
-	return ListRules{Scope: scopeARN, Since: latest(since, p.scope(scopeARN).since)}
+	return nil
 }
 
 // listings are those of all the balancer's scopes that have been read.
