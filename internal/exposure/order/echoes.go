@@ -23,7 +23,7 @@ type echo struct {
 
 func (l *Layout) findEchoes() (echoes []echo) {
 	for _, route := range l.routes {
-		if !route.stays() || route.Public || route.Want.Route.Guard() != model.Open || len(route.Want.Backends) == 0 {
+		if !route.stays() || route.Public || route.Progress.back || route.Want.Route.Guard() != model.Open || len(route.Want.Backends) == 0 {
 			continue
 		}
 		echoes = append(echoes, l.echoesUnderPrefix(route)...)

@@ -106,11 +106,16 @@ type Progress struct {
 	placing map[string]bool
 	// displaced are the rules that have made way for it.
 	displaced []string
+	// back is set once the route is on its way back to what it was in since.
+	back bool
 }
+
+// Back is what a route has to remember when it turns around.
+func (p Progress) Back() Progress { return Progress{since: p.since, displaced: p.displaced, back: true} }
 
 // Progress is what a route has to remember if its writes begin now.
 func (l *Layout) Progress(route *Route) Progress {
-	next := Progress{since: route.Progress.since, heading: map[string]int{}, placing: map[string]bool{}}
+	next := Progress{since: route.Progress.since, back: route.Progress.back, heading: map[string]int{}, placing: map[string]bool{}}
 	if next.since == nil {
 		next.since = l.Listing
 	}

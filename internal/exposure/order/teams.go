@@ -35,7 +35,7 @@ func (l *Layout) numberTeams(numbers *numbering) teamMatches {
 	for _, route := range l.routes {
 		for i := 0; route.Progress.since != nil && i < len(route.Progress.since.Rules); i++ {
 			rule := route.Progress.since.Rules[i]
-			if route.has(l.Listing.Rule(rule.ARN)) || route.Prior != nil && route.Prior.HasRule(rule) {
+			if route.had(rule) {
 				found.had[route] = append(found.had[route], numbers.match(rule.Match))
 			}
 		}
@@ -105,7 +105,7 @@ func (d *draft) checkTeams() bool {
 				continue
 			}
 			holder := view.holderBefore(class)
-			if holder != nil && !view.mayTake(class, holder) {
+			if holder != nil && !view.mayTake(class, holder) && !view.regains(final, holder) {
 				example := view.exampleOf(class, holder, final).Describe(d.Scope.Scheme)
 				taker := d.ruleOf(final)
 				taker.Match = final.route.Want.Route.Requests.Match() // The line that it shows has to do for all of the route's rules.
@@ -139,6 +139,10 @@ func (l *Layout) holderBefore(class int) *entry {
 		isAsNew := func(e *entry) bool {
 			if e.route != nil && e.route.Progress.since != nil {
 				return !l.meetsAny(class, l.teams.had[e.route])
+			}
+			// So may a newcomer that consents. If it goes back, the next in line has the requests.
+			if l.isNewTo(since, e.live) && l.mayTake(class, e) {
+				return true
 			}
 			before := since.Rule(e.live.ARN)
 			return l.Placed[e.live.ARN] != nil && (before == nil || !meets(before.Match, l.exampleOf(class, e, final)))

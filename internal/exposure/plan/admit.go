@@ -44,7 +44,7 @@ func (p *Planner) admit(c *Change) *wait {
 		}
 		c.forgetVerdicts()
 	}
-	return askListeners(c)
+	return p.askListeners(c)
 }
 
 // mayGetSuccessor reports whether a create in a delete's scope has yet to get far enough to be paired with it.
@@ -134,8 +134,8 @@ func (d *decision) holdBackCrossings(hopeful order.Set) {
 		if crossing != "" && !d.Finishable(rest)[route] && d.Finishable(hopeful)[route] {
 			hopeful[route], at.objection = false, &model.Finding{
 				Attribute: "listener_arn", Summary: fmt.Sprintf("Routes %q and %q cannot trade listeners in one apply", at.Name, crossing), MayPass: true,
-				Detail: fmt.Sprintf("Route %q can come to %s only once the other has left, and that leaves only once it serves in its new place. "+
-					"Move one of them first, to a priority that is free.", at.Name, d.Scope.Name),
+				Detail: fmt.Sprintf("%s can come to %s only once the other has left, and that leaves only once it serves in its new place. "+
+					"Move one of them first, to a priority that is free.", route.Heading(), d.Scope.Name),
 			}
 		}
 	}

@@ -58,8 +58,8 @@ type Change struct {
 	rollout *rollout
 	// rolloutMark is what the rules are to say of rollouts now.
 	rolloutMark model.RolloutMark
-	// turnedBy is why it is heading back to what state has, or nil.
-	turnedBy *model.Finding
+	// turning is set while it is heading back to what state has.
+	turning *turning
 	// bindings says where the bindings of some groups are.
 	bindings map[string]model.Whereabouts
 
@@ -106,6 +106,10 @@ const (
 )
 
 func newChange(request model.Change, team string, now, deadline time.Time) *Change {
+	if request.Want == nil { // State has no owner, and messages name it.
+		request.Prior = request.Prior.Clone()
+		request.Prior.Team = team
+	}
 	c := &Change{
 		prior: request.Prior, former: request.Prior, ofNewSet: request.OfNewSet, arrived: now, deadline: deadline,
 		built: map[string]*progress{}, bindings: map[string]model.Whereabouts{}, written: map[string]int{}, health: healthWait{looks: map[string]look{}},

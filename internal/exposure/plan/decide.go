@@ -27,7 +27,11 @@ func (c *Change) forgetVerdicts() {
 }
 
 // askListeners waits for a decision, or until there is no hope that an objection will pass.
-func askListeners(c *Change) *wait {
+func (p *Planner) askListeners(c *Change) *wait {
+	if c.turning == nil && p.isGoingBack() {
+		c.forgetVerdicts()
+		return await(othersAreBack)
+	}
 	next := await(listenerDecides)
 	for _, at := range c.sites {
 		next.obstacle = cmp.Or(next.obstacle, at.objection)
@@ -88,6 +92,9 @@ func (p *Planner) decide(s *scope) bool {
 		return true
 	}
 	sites := p.sitesOn(s.ARN)
+	if p.isGoingBack() {
+		sites = slices.DeleteFunc(sites, func(at *site) bool { return at.change.turning == nil })
+	}
 	asking := slices.DeleteFunc(slices.Clone(sites), func(at *site) bool { return !at.asks() })
 	unjudged := slices.ContainsFunc(asking, func(at *site) bool { return !at.judged })
 	if len(asking) == 0 || !unjudged && s.decided.equal(p.situationOn(s, sites)) {
@@ -130,6 +137,9 @@ const (
 // hasCompany is the one wait of a listener. It reports whether the decision should be taken now.
 func (p *Planner) hasCompany(s *scope) bool {
 	for _, c := range p.changes {
+		if c.isAboutToTurn() {
+			return false
+		}
 		if c.isLone() || c.failure != nil || c.waiting.obstacle != nil {
 			continue
 		}
@@ -199,7 +209,7 @@ func (p *Planner) routeOf(at *site, sites []*site) *order.Route {
 	c := at.change
 	route := &order.Route{
 		Name: at.Name, Rules: at.Rules, ID: cmp.Or(at.StateARNs()...), Prior: at.InState, Public: c.subject().Route.Public,
-		Failed: c.failure != nil, CutShort: at.cutShort, StaleSecrets: c.staleSecrets, Progress: at.progress,
+		Failed: c.failure != nil, CutShort: at.cutShort, StaleSecrets: c.staleSecrets, Progress: at.progressSoFar(),
 		Inherited: c.origin == inherited, Team: p.workspace.Owner,
 		KeepsRoom: c.want != nil && !at.stays() && at.phase < Switch, // There may be no room for its new rules.
 	}

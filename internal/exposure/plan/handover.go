@@ -22,7 +22,7 @@ func (p *Planner) pairSuccessors() (found bool) {
 		}
 	}
 	for _, leaving := range p.changes {
-		if leaving.want != nil || leaving.successor != nil || leaving.phase < Gather || leaving.phase > Admit || leaving.prior.Claim == "" {
+		if leaving.want != nil || leaving.turning != nil || leaving.successor != nil || leaving.phase < Gather || leaving.phase > Admit || leaving.prior.Claim == "" {
 			continue
 		}
 		best := owner.Unrelated

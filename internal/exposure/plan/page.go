@@ -47,7 +47,7 @@ func (c *Change) releaseUnderPage() *model.Finding {
 	if !(model.Change{Prior: c.former, Want: lifted}).RollsOut() || c.rolloutMark.Reverts(lifted) {
 		return nil
 	}
-	return &model.Finding{Attribute: "rollout", Summary: fmt.Sprintf("The page of route %q also changes its backends, with no rollout", c.want.Name),
+	return &model.Finding{Attribute: "rollout", Summary: fmt.Sprintf("The page of %s also changes its backends, with no rollout", c.Title()),
 		Detail: "When the page comes off, they get their traffic at once, and no alarm is asked. If this release has been turned back or " +
 			"was cut short, put the former backends and weights back in the configuration."}
 }

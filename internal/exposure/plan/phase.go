@@ -9,6 +9,7 @@ import (
 //	Check → Locate → Gather → Claim → Admit → Mark → Build → Warm → Switch ⇄ Confirm → Settle → Watch → Outlive → Sweep → Finish
 //	where it leaves:                   Admit → Leave →               Switch ⇄ Confirm →                  Outlive → Sweep
 //	at each stop of a rollout:         Watch → Switch
+//	on a refusal after its writes:     Switch → Check, as the change back to what state has (turn_around.go)
 //	on a failure:                      Resolve → Undo, and in a rollout first TurnBack → Switch
 type Phase int
 
@@ -158,6 +159,9 @@ func (p *Planner) advance(c *Change) (moved bool) {
 
 // interruption is what keeps a change from the work of its phase, whichever that is, or nil.
 func (p *Planner) interruption(c *Change) *wait {
+	if c.isAboutToTurn() {
+		return p.startBack(c)
+	}
 	if err := c.setback; err != nil {
 		c.setback = nil
 		return fail(err)

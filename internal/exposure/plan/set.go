@@ -147,7 +147,7 @@ func (p *Planner) awaitSetsClaims(c *Change) *wait {
 // entangle notes that a site shares requests with another, which may count on what it does. Within a new set that does
 // not matter while all can be taken back together.
 func (s *site) entangle(other *site) {
-	s.entangled = true
+	s.tie(other)
 	c, theirs := s.change, other.change
 	if !c.ofNewSet || theirs.resource != c.resource || c.origin != own || theirs.origin != own {
 		c.resource.entangled = true

@@ -23,8 +23,10 @@ type switching struct {
 	late *model.Finding
 	// moved are other routes' rules that have made way for it.
 	moved []string
-	// entangled is set if another change has overlapped it, and may count on what it has done.
-	entangled bool
+	// knot is set if another change has overlapped it, and may count on what it has done.
+	knot *knot
+	// confirmed is set once a listing has shown its latest writes, and nothing in their way.
+	confirmed bool
 	// rightIn is the last listing in which its rules were all as they should be.
 	rightIn                      *awslb.Listing
 	readyAt, wroteAt, switchedAt time.Time
@@ -57,7 +59,7 @@ func (p *Planner) switchOver(c *Change) *wait {
 	case awslb.IsNLB(at.Scope):
 		return p.switchPort(at)
 	}
-	return askListeners(c)
+	return p.askListeners(c)
 }
 
 // afterWrites adapts a refusal that comes too late to keep a site's rules from being written. They may be letting
@@ -65,9 +67,6 @@ func (p *Planner) switchOver(c *Change) *wait {
 func (s *site) afterWrites(refusal *model.Finding) *model.Finding {
 	if refusal != nil && s.reordered {
 		s.late, refusal.MayPass = refusal, refusal.MayPass && refusal.Rivals == nil
-		if !s.mayWithdraw() && !s.mayTurnAround(refusal) && s.change.turnedBy == nil {
-			refusal.Detail += "\nThis showed only after the route's rules had been written. They stay as written."
-		}
 	}
 	return refusal
 }
@@ -115,7 +114,7 @@ func (p *Planner) switchOn(d *decision) {
 		return
 	}
 	for _, at := range writers {
-		at.committed, at.progress = true, d.Progress(d.routeOf[at])
+		at.committed, at.confirmed, at.progress = true, false, d.Progress(d.routeOf[at])
 	}
 	s.mostRules = max(s.mostRules, len(d.Listing.Rules)+schedule.Peak)
 	var writes []ruleWrite
@@ -172,6 +171,10 @@ func (p *Planner) confirm(c *Change) *wait {
 			return &wait{until: next, note: "Waiting for AWS to show the listener's new rules"}
 		}
 		return do(ListRules{at.Scope, next})
+	}
+	at.confirmed = true
+	if at.committed && c.stopped == nil && c.rollout == nil && slices.ContainsFunc(at.partners(), (*site).mayYetTurn) {
+		return await(partnersAreConfirmed)
 	}
 	at.switchedAt, at.progress = p.now, order.Progress{}
 	return nil

@@ -146,7 +146,7 @@ func TestNoOwnerLosesARequestWithoutConsent(t *testing.T) {
 		counts["delegated"] += s.delegated
 	})
 	t.Log(counts)
-	for _, what := range []string{"refused", "delegated", "taken in a race"} {
+	for _, what := range []string{"refused", "delegated", "taken in a race", "turned around"} {
 		if counts[what] == 0 && counts["races"] >= 100 {
 			t.Errorf("no case has %q", what)
 		}
@@ -166,44 +166,36 @@ func (s *shared) checkRace(runs map[string]run, counts map[string]int) (unfinish
 		for _, err := range r.errs {
 			if refusalOf(err, model.TakesFromOwner) != nil {
 				counts["refused"]++
-				counts["turned around"] += strings.Count(err.Error(), "back as they were")
 			}
+			counts["turned around"] += strings.Count(err.Error(), "back as they were")
+			counts["taken back with another"] += strings.Count(err.Error(), "and the other was refused")
+			counts["stays as written"] += strings.Count(err.Error(), "stay as written")
 		}
 	}
 	if slices.ContainsFunc(s.takings, func(t taking) bool { return t.raced }) {
 		counts["taken in a race"]++
 	}
-	stays := 0
 	for _, t := range s.lost(s.takings) {
-		err := runs[t.to.owner()].errs[t.to.name()]
-		edited := slices.ContainsFunc(slices.Collect(maps.Values(runs[t.from.owner()].begun)), func(b *begun) bool { return b.address == t.from.name() })
-		switch {
-		case (t.raced || edited) && err != nil && (strings.Contains(err.Error(), "They stay as written") || strings.Contains(err.Error(), "its rules stay")):
-			// Both routes changed at once, and the taker could not go back safely. It ends as if the taker had come first.
-			stays = 1
-		case t.raced && s.hasDelegatorThatStays(runs, t):
-			stays = 1
-		case len(runs[t.writer].errs) > 0:
+		switch err := runs[t.to.owner()].errs[t.to.name()]; {
+		case err != nil && t.raced && s.wasThereFirst(t):
+		case err == nil && len(runs[t.writer].errs) > 0: // A renumbering that the failed apply has left half done.
 			unfinished = append(unfinished, t)
 		default:
 			s.wantNoneLost([]taking{t})
 		}
 	}
-	counts["stays as written"] += stays
 	s.settle(runs)
 	return unfinished
 }
 
-// hasDelegatorThatStays reports whether the taker had the consent of a third team's route that stays as written.
-func (s *shared) hasDelegatorThatStays(runs map[string]run, t taking) bool {
-	for _, r := range runs {
-		for name, err := range r.errs {
-			if strings.Contains(err.Error(), "They stay as written") && t.requests.without(s.consent(name, t.to.owner())).empty() {
-				return true
-			}
+// wasThereFirst reports whether the taker's rules asked for the requests before the race. Its edit has failed, so it has given none up.
+func (s *shared) wasThereFirst(t taking) bool {
+	for _, first := range s.first[t.view] {
+		if first.name() == t.to.name() {
+			t.requests = t.requests.without(first.meets)
 		}
 	}
-	return false
+	return t.requests.empty()
 }
 
 // checkAtRest has the teams apply in turn, until a whole round changes no rule. If two undid each other, none would.

@@ -116,10 +116,15 @@ func (s *shared) follow(plan.Step) {
 			}
 			for _, from := range s.last[view] {
 				passed := from.requests.and(to.requests).without(callbacks)
-				if from.owner() == s.writer && from.owner() != to.owner() {
-					s.givenUp[[2]string{from.name(), to.name()}] = s.givenUp[[2]string{from.name(), to.name()}].or(passed)
+				given, lent := [2]string{from.name(), to.name()}, [2]string{to.name(), from.name()}
+				switch {
+				case from.owner() == to.owner():
+				case from.owner() == s.writer:
+					s.givenUp[given] = s.givenUp[given].or(passed)
+				case to.owner() != s.writer: // A third team's renumbering is no ground to keep them.
+					s.givenUp[lent] = s.givenUp[lent].or(passed)
 				}
-				passed = passed.without(s.givenUp[[2]string{from.name(), to.name()}]) // A third team's write may have given them back for a moment.
+				passed = passed.without(s.givenUp[given]) // A third team's write may have given them back for a moment.
 				if passed.empty() || from.owner() == "" || from.owner() == to.owner() || from.owner() == s.writer || s.overrides(to.object) {
 					continue
 				}

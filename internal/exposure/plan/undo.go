@@ -15,13 +15,17 @@ import (
 // longestUndoDelay bounds how long a rollback lets a backend outlive its rule, since the user may be waiting on Ctrl-C.
 const longestUndoDelay = 30 * time.Second
 
-// fail begins to take a change back. After a second failure, on that way, it only marks what it leaves.
+// fail ends a change's way forward.
 func (p *Planner) fail(c *Change, err error) {
 	p.dropContest(c)
 	c.retry = backoff{}
-	if p.turnAround(c, err) {
-		return
+	if !c.turnAround(err) {
+		p.giveUp(c, err)
 	}
+}
+
+// giveUp begins to take back what no request depends on. After a second failure, on that way, it only marks what it leaves.
+func (p *Planner) giveUp(c *Change, err error) {
 	switch r := c.rollout; {
 	case c.undoFailed:
 		p.end(c)
@@ -98,7 +102,7 @@ func (p *Planner) undo(c *Change) *wait {
 // mayWithdraw reports whether this run has made a site's rules from nothing, and no other change may have given its requests up to them.
 func (s *site) mayWithdraw() bool {
 	c := s.change
-	return s.fresh && s.InState == nil && c.origin == own && (!s.entangled || c.ofNewSet && !c.resource.entangled)
+	return s.fresh && s.InState == nil && c.origin == own && (s.knot == nil || c.ofNewSet && !c.resource.entangled)
 }
 
 // withdraw removes a failed change's rules if it may, and lets their backend outlive them. It goes from the listener's
@@ -109,7 +113,7 @@ func (p *Planner) withdraw(c *Change) *wait {
 		rules := p.seen.Rules[home.Scope].Rules
 		last := slices.MaxFunc(home.Rules, func(a, b *awslb.Rule) int { return slices.Index(rules, a) - slices.Index(rules, b) })
 		behind := slices.IndexFunc(c.resource.changes, func(other *Change) bool {
-			return other != c && other.ofNewSet && home.entangled && (other.home.isSwitching() && other.failure == nil ||
+			return other != c && other.ofNewSet && home.knot != nil && (other.home.isSwitching() && other.failure == nil ||
 				slices.ContainsFunc(other.home.Rules, func(rule *awslb.Rule) bool { return rule.Priority > last.Priority && rule.Match.MayOverlap(last.Match) }))
 		})
 		switch {
@@ -183,6 +187,10 @@ func (p *Planner) unmark(c *Change) *wait {
 
 // end gives the change its result.
 func (p *Planner) end(c *Change) {
+	if c.turning != nil {
+		p.arriveBack(c)
+		return
+	}
 	c.Result.Err = c.failure
 	if c.failure != nil && c.former == nil && c.isAdmitted() && len(c.home.Rules) > 0 {
 		c.Result.Err = fmt.Errorf("%w (its rules stay, and %s)", c.failure, p.whoTakes(c.home))
@@ -194,9 +202,10 @@ func (p *Planner) end(c *Change) {
 			c.Result.Live.Ingress.ID = p.ingressOf(c.home)
 		}
 	}
-	if c.turnedBy != nil {
-		c.Result = c.resultOfTurning()
-	}
+	p.close(c)
+}
+
+func (p *Planner) close(c *Change) {
 	p.enter(c, Ended)
 	p.turn.Ended = append(p.turn.Ended, c)
 }

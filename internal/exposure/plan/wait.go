@@ -42,6 +42,10 @@ const (
 	successorEnds
 	// setCatchesUp is the other members of a set getting as far.
 	setCatchesUp
+	// partnersAreConfirmed is the last judgement of the writes that a change's own may count on.
+	partnersAreConfirmed
+	// othersAreBack is the end of the changes that have turned around.
+	othersAreBack
 	// previewEnds is the last change of a preview getting its verdict.
 	previewEnds
 )
@@ -99,7 +103,8 @@ func (p *Planner) start(c *Change, step Step) {
 
 // gettingOn reports whether the change may yet clear another's way.
 func (c *Change) gettingOn() bool {
-	return c.phase != Ended && c.waiting.obstacle == nil && c.waiting.event != successorEnds && c.waiting.event != setCatchesUp
+	waitsForOthers := slices.Contains([]event{successorEnds, setCatchesUp, partnersAreConfirmed, othersAreBack}, c.waiting.event)
+	return c.phase != Ended && c.waiting.obstacle == nil && !waitsForOthers
 }
 
 // giveUpOnObstacles fails the blocked changes, but not while another change may be about to remove the obstacle, and
@@ -107,7 +112,7 @@ func (c *Change) gettingOn() bool {
 func (p *Planner) giveUpOnObstacles() (failed bool) {
 	for _, c := range p.changes {
 		obstacle := c.waiting.obstacle
-		if obstacle == nil || c.busy || p.outlooks != nil || slices.ContainsFunc(c.sites, p.awaitsNewVerdict) {
+		if obstacle == nil || c.busy || c.isAboutToTurn() || p.outlooks != nil || slices.ContainsFunc(c.sites, p.awaitsNewVerdict) {
 			continue
 		}
 		enough := c.arrived

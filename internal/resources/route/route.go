@@ -100,7 +100,7 @@ func (r *route) Create(ctx context.Context, req resource.CreateRequest, resp *re
 	if result.Live != nil {
 		routeIdentity.Save(ctx, encode(resp.State.Schema.Type(), plan), &resp.State, resp.Identity, &resp.Diagnostics)
 	}
-	common.FailedStep(&resp.Diagnostics, "Cannot create route "+plan.Name.String(), result.Err)
+	common.FailedStep(&resp.Diagnostics, "Cannot create "+titleOf(r.Shared, plan.Name.ValueString()), result.Err)
 }
 
 // apply makes the change and, if there is something to save, fills in the plan's computed attributes. prior is nil for a
@@ -127,7 +127,7 @@ func (r *route) Read(ctx context.Context, req resource.ReadRequest, resp *resour
 	}
 	stored := *state
 	live, err := alb.Refresh(ctx, r.Clients, state.route(ctx))
-	if errors.Is(err, clients.ErrUnknownSettings) || common.FailedStep(&resp.Diagnostics, "Cannot read route "+state.Name.String(), err) {
+	if errors.Is(err, clients.ErrUnknownSettings) || common.FailedStep(&resp.Diagnostics, "Cannot read "+titleOf(r.Shared, state.Name.ValueString()), err) {
 		return
 	}
 	if common.WarnOf(&resp.Diagnostics, live.Warnings); live.Gone {
@@ -178,7 +178,7 @@ func (r *route) Update(ctx context.Context, req resource.UpdateRequest, resp *re
 	if result.Live != nil {
 		routeIdentity.Save(ctx, encode(resp.State.Schema.Type(), plan), &resp.State, resp.Identity, &resp.Diagnostics)
 	}
-	common.FailedStep(&resp.Diagnostics, "Cannot update route "+plan.Name.String(), result.Err)
+	common.FailedStep(&resp.Diagnostics, "Cannot update "+titleOf(r.Shared, plan.Name.ValueString()), result.Err)
 	plan.reportRemade(&planned, &resp.Diagnostics)
 }
 
@@ -191,7 +191,7 @@ func (r *route) Delete(ctx context.Context, req resource.DeleteRequest, resp *re
 	defer cancel()
 	result := r.Edge.Apply(ctx, model.Change{Prior: state.route(ctx)})[0]
 	common.WarnOf(&resp.Diagnostics, result.Warnings)
-	common.FailedStep(&resp.Diagnostics, "Cannot delete route "+state.Name.String(), result.Err)
+	common.FailedStep(&resp.Diagnostics, "Cannot delete "+titleOf(r.Shared, state.Name.ValueString()), result.Err)
 }
 
 // needsRefresh refuses a state that a moved block made under -refresh=false. It has only the rule's ARN, and lacks the

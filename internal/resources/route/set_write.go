@@ -3,7 +3,6 @@ package route
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -116,7 +115,7 @@ func (r *routeSet) apply(ctx context.Context, config, plan, state *setModel, str
 		name := cmp.Or(change.Want, change.Prior).Name
 		about(name, diags, func(diags *diag.Diagnostics) {
 			common.WarnOf(diags, result.Warnings)
-			failed := common.FailedStep(diags, fmt.Sprintf("Cannot change route %q", name), result.Err)
+			failed := common.FailedStep(diags, "Cannot change "+titleOf(r.Shared, name), result.Err)
 			switch {
 			case change.Want == nil && !failed && i < ofMembers:
 				delete(outcome, name)

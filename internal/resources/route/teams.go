@@ -38,6 +38,11 @@ func teamAttributes() map[string]schema.Attribute {
 	}
 }
 
+// titleOf names one of this workspace's routes in a message.
+func titleOf(s *common.Shared, name string) string {
+	return routing.Rule{Route: name, Owner: s.Clients.Workspace().Owner}.Title()
+}
+
 // delegations ignores parse errors, which validation has reported. Keys that mean the same are joined.
 func (m *member) delegations() (delegations []routing.Delegation) {
 	byKey := map[string]routing.Delegation{}
