@@ -69,11 +69,14 @@ func (r Rule) String() string {
 }
 
 // Title names the route that has the rule, with its owner.
-func (r Rule) Title() string {
-	if r.Owner != "" {
-		return fmt.Sprintf("route %q of owner %q", r.Route, r.Owner)
+func (r Rule) Title() string { return Title(r.Route, r.Owner) }
+
+// Title names a route in messages, with its owner if it has one.
+func Title(route, owner string) string {
+	if owner != "" {
+		return fmt.Sprintf("route %q of owner %q", route, owner)
 	}
-	return fmt.Sprintf("route %q", r.Route)
+	return fmt.Sprintf("route %q", route)
 }
 
 // Heading is Title for the start of a sentence.

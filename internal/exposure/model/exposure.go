@@ -207,7 +207,7 @@ func (e *Exposure) Title() string {
 	if awslb.IsNLB(e.Scope) {
 		return fmt.Sprintf("port mapping %q", e.Name)
 	}
-	return routing.Rule{Route: e.Name, Owner: e.Team}.Title()
+	return routing.Title(e.Name, e.Team)
 }
 
 // Heading is Title for the start of a sentence.

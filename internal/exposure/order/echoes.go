@@ -62,13 +62,17 @@ func (l *Layout) echoesFrom(former Presence, route *Route, hosts []routing.Patte
 		if model.GuardOf(rule.Action, marks) == model.Open || model.RoleOf(marks) == routing.Exception || len(match.Paths) == 0 || retires {
 			continue
 		}
-		rules := []*awslb.Rule{rule}
-		if model.RoleOf(marks) == routing.Denial {
-			rules = there.rulesNamed(marks[model.NameTag])
-		}
-		echoes = append(echoes, echo{Match: match, route: route, guard: model.TableRule(rule, marks), backends: there.backendsOfRules(rules, nil)})
+		echoes = append(echoes, echo{Match: match, route: route, guard: model.TableRule(rule, marks), backends: there.backendsOfRules(there.guardedBy(rule), nil)})
 	}
 	return echoes
+}
+
+// guardedBy are the rules that lead to a guard's backends. A denial has none of its own.
+func (l *Listener) guardedBy(guard *awslb.Rule) []*awslb.Rule {
+	if marks := l.marks(guard); model.RoleOf(marks) == routing.Denial {
+		return l.rulesNamed(marks[model.NameTag])
+	}
+	return []*awslb.Rule{guard}
 }
 
 // sharedBefore reports whether a route's rule shares requests with a guard, and the route did so before its change began.
@@ -154,10 +158,7 @@ func (l *Layout) echoesUnderPrefix(route *Route) (echoes []echo) {
 		if changes || !rule.Action.Protected() && !blocks(rule.Action) || !mayEcho(rule.RuleSpec) || !l.readAll() {
 			continue
 		}
-		marks, rules := l.marks(rule), []*awslb.Rule{rule}
-		if model.RoleOf(marks) == routing.Denial {
-			rules = l.rulesNamed(marks[model.NameTag])
-		}
+		marks, rules := l.marks(rule), l.guardedBy(rule)
 		rewrites := slices.ContainsFunc(rules, func(rule *awslb.Rule) bool { return rule.Action.Rewrite.Regex != "" })
 		if model.GuardOf(rule.Action, marks) != model.Open && model.RoleOf(marks) != routing.Exception && !rewrites {
 			add(model.TableRule(rule, marks), l.backendsOfRules(rules, nil))

@@ -35,9 +35,9 @@ func (l *Layout) rivalsOf(blamed *Route, entries ...*entry) routing.Table {
 // Title names a route with its owner.
 func (r *Route) Title() string {
 	if r.Want != nil {
-		return routing.Rule{Route: r.Name, Owner: r.Want.Team}.Title()
+		return routing.Title(r.Name, r.Want.Team)
 	}
-	return routing.Rule{Route: r.Name, Owner: r.Team}.Title()
+	return routing.Title(r.Name, r.Team)
 }
 
 // Heading is Title for the start of a sentence.

@@ -175,13 +175,10 @@ func (p *Planner) admitOn(d *decision) {
 		}
 		together, refusal := d.WithDependencies(inside, d.routeOf[at], able, refusals)
 		if refusal == nil {
-			refusal = p.reserve(d, together)
-		}
-		if refusal != nil && refusal.LacksRules {
-			refusal = p.reserveWithoutSpares(d, together, refusal)
+			refusal = p.squeezeIn(d, together)
 		}
 		if refusal != nil {
-			refusal = p.reserveWithoutGates(d, together, refusal)
+			refusal = p.squeezeInWithoutGates(d, together, refusal)
 		}
 		refusals[d.routeOf[at]], at.objection = refusal, refusal
 		if refusal == nil {

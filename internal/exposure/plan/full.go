@@ -21,8 +21,12 @@ const (
 	ownRules
 )
 
-// reserveWithoutSpares is reserve for changes that have found no room for their warming rules.
-func (p *Planner) reserveWithoutSpares(d *decision, routes order.Set, refusal *model.Finding) *model.Finding {
+// squeezeIn is reserve for changes that do without their warming rules if there is no room for those.
+func (p *Planner) squeezeIn(d *decision, routes order.Set) *model.Finding {
+	refusal := p.reserve(d, routes)
+	if refusal == nil || !refusal.LacksRules {
+		return refusal
+	}
 	var squeezed []*Change
 	for _, at := range d.sites {
 		if !routes[d.routeOf[at]] || !at.applies() || !at.stays() || p.backendRoom(at).Rules == 0 {
@@ -48,8 +52,8 @@ func (p *Planner) reserveWithoutSpares(d *decision, routes order.Set, refusal *m
 	return refusal
 }
 
-// reserveWithoutGates is the last resort: gates that may close for switch_delay are no reason to refuse a swap.
-func (p *Planner) reserveWithoutGates(d *decision, routes order.Set, refusal *model.Finding) *model.Finding {
+// squeezeInWithoutGates is the last resort: gates that may close for switch_delay are no reason to refuse a swap.
+func (p *Planner) squeezeInWithoutGates(d *decision, routes order.Set, refusal *model.Finding) *model.Finding {
 	forgone := map[*Change][]string{}
 	for _, at := range d.sites {
 		if c := at.change; routes[d.routeOf[at]] && at.applies() && c.gated != nil {
@@ -59,9 +63,7 @@ func (p *Planner) reserveWithoutGates(d *decision, routes order.Set, refusal *mo
 	if len(forgone) == 0 {
 		return refusal
 	}
-	if refusal = p.reserve(d, routes); refusal != nil && refusal.LacksRules {
-		refusal = p.reserveWithoutSpares(d, routes, refusal)
-	}
+	refusal = p.squeezeIn(d, routes)
 	for c, gated := range forgone {
 		if refusal != nil {
 			c.gated = gated

@@ -2,6 +2,7 @@ package plan_test
 
 import (
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
@@ -96,4 +97,27 @@ func TestGoingBackDropsNoExceptionThatAnotherWorkspaceHasCountedOn(t *testing.T)
 	}
 	s.wantRefusal(s.try(configOf(serves("find", "a.x.io b.x.io", "/a").except("/a/b"))), "find", "putting them back has failed")
 	s.wantAnswer("b.x.io", "/a/b", "403")
+}
+
+func TestGoingBackRegainsWhatHadFallenToAnotherOwner(t *testing.T) {
+	t.Parallel()
+	s := newTeamRace(t, configOf(serves("find", "b.x.io", "/a"), serves("beneath", "b.x.io", "/")))
+	beneath := *s.rule("beneath")
+	beneath.tags = maps.Clone(beneath.tags)
+	beneath.tags[model.OwnerTag] = "labs"
+	s.put(&beneath)
+	delete(s.state, "beneath")
+	delete(s.applied, "beneath")
+	s.wantRefusal(s.try(configOf(serves("find", "a.x.io", "/a"))), "find", "back as they were")
+	s.wantAnswer("b.x.io", "/a", "[find=1]")
+}
+
+func TestADeleteThatBeginsLateDoesNotCountOnARouteThatGoesBack(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(20) {
+		s := newTeamRace(t, configOf(serves("find", "c.x.io", "/a"), serves("gone", "b.x.io", "/a/b")))
+		s.gap, s.inOrder, s.dice = 2*time.Minute, true, rand.New(rand.NewPCG(seed, 0))
+		s.wantRefusal(s.try(configOf(serves("find", "a.x.io b.x.io c.x.io", "/a").to("v2"))), "find", "back as they were")
+		s.wantAnswer("b.x.io", "/a/b", "[gone=1]")
+	}
 }

@@ -40,7 +40,7 @@ func teamAttributes() map[string]schema.Attribute {
 
 // titleOf names one of this workspace's routes in a message.
 func titleOf(s *common.Shared, name string) string {
-	return routing.Rule{Route: name, Owner: s.Clients.Workspace().Owner}.Title()
+	return routing.Title(name, s.Clients.Workspace().Owner)
 }
 
 // delegations ignores parse errors, which validation has reported. Keys that mean the same are joined.
