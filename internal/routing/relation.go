@@ -195,14 +195,6 @@ func (o Order) broken(rule, other *Rule) bool {
 	return (o == Ahead && side > 0) || (o == Behind && side < 0)
 }
 
-// Wins reports whether a rule that is put in its place gets the requests that it shares with the other.
-func (r Relation) Wins(rule Rule) bool {
-	if r.Order == Anywhere {
-		return standsAhead(&rule, &r.Other)
-	}
-	return r.Order == Ahead
-}
-
 // MeetsOnlyAtCallback reports whether a match has no path but the login callback that overlaps another.
 func (m Match) MeetsOnlyAtCallback(other Match) bool {
 	for _, part := range m.Split() {

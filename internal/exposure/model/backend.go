@@ -100,16 +100,6 @@ func (e *Exposure) HasOwnGroup() bool {
 	return slices.ContainsFunc(e.Backends, func(b Backend) bool { return !b.Foreign })
 }
 
-// BackendName names one of the groups by its Service, as "shop/web:80", or else by its own name.
-func (e *Exposure) BackendName(groupARN string) string {
-	for _, backend := range e.Backends {
-		if service := backend.Service; backend.GroupARN == groupARN && service != nil {
-			return service.String()
-		}
-	}
-	return awslb.GroupName(groupARN)
-}
-
 func (s *Service) String() string { return s.Namespace + "/" + s.Name + ":" + s.Port }
 
 // Whereabouts says where a group's binding is.

@@ -111,7 +111,9 @@ type Progress struct {
 }
 
 // Back is what a route has to remember when it turns around.
-func (p Progress) Back() Progress { return Progress{since: p.since, displaced: p.displaced, back: true} }
+func (p Progress) Back() Progress {
+	return Progress{since: p.since, displaced: p.displaced, back: true}
+}
 
 // Progress is what a route has to remember if its writes begin now.
 func (l *Layout) Progress(route *Route) Progress {
