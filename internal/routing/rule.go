@@ -37,7 +37,8 @@ type Rule struct {
 	Settled bool
 	// Leaving is the priority that a Settled rule still has while it is on its way to another, or 0.
 	Leaving int
-	// Stood is the priority that it had before the present run's first write, if it has been renumbered since, and otherwise 0.
+	// Stood is its place for its present requests at this run's first write, where that differs, and otherwise 0.
+	// One that did not ask for them then stood last.
 	Stood int
 	// Planned marks a rule as the present run wants it, as opposed to a live one that the run may be about to change.
 	Planned bool

@@ -138,7 +138,10 @@ func (c *Change) groupOf(backend model.Backend) string {
 }
 
 // action is what the change's rules are to do next.
-func (c *Change) action() awslb.Action {
+func (c *Change) action() awslb.Action { return c.rollout.actionNow(c, c.finalAction()) }
+
+// finalAction is what they are to do once a rollout has passed all its stops.
+func (c *Change) finalAction() awslb.Action {
 	want := c.want.Clone()
 	for i, backend := range want.Backends {
 		want.Backends[i].GroupARN = c.groupOf(backend)
@@ -157,5 +160,5 @@ func (c *Change) action() awslb.Action {
 			action.Forward[group.ARN] = 0
 		}
 	}
-	return c.rollout.actionNow(c, action)
+	return action
 }

@@ -215,6 +215,9 @@ func (p *Planner) routeOf(at *site, sites []*site) *order.Route {
 	}
 	if at.stays() {
 		route.Want, route.Matches, route.Action, route.Ingress = c.want, at.Matches, c.action(), p.ingressOf(at)
+		if p.outlooks != nil { // A plan tells where requests go in the end.
+			route.Action = c.finalAction()
+		}
 		for _, other := range c.others() {
 			if len(other.Rules) > 0 && !c.isAdmitted() { // A guard that comes there later has never held for it.
 				route.Elsewhere = append(route.Elsewhere, p.presenceOf(other))

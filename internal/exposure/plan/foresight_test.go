@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/appexposure/terraform-provider-appexposure/internal/awslb"
 	"github.com/appexposure/terraform-provider-appexposure/internal/routing"
@@ -213,4 +214,13 @@ func TestARuleThatOnlyWarmsALoginsBackendLeavesNoGap(t *testing.T) {
 	s := &scene{workspace: newWorkspaceOn(1, []string{awslb.IngressScope(listeners[0]), listeners[1]}), t: t}
 	s.foreignRule(50000, routing.Match{Paths: globs("/*")}, 0)
 	s.change(configOf(login("admin", "a.x.io").waiting()))
+}
+
+func TestThePlanOfARolloutShowsWhereItEnds(t *testing.T) {
+	s, _ := newCanary(t)
+	s.now = s.now.Add(time.Minute)
+	shifts := s.preview(canary("green"), []string{"web"}).planner.Outlooks()[listeners[0]].Shifts()
+	if len(shifts) != 1 || len(shifts[0].To.Action.Forward) != 1 || shifts[0].To.Action.Equal(shifts[0].From.Action) {
+		t.Errorf("got %+v, want all requests to go to the new backend", shifts)
+	}
 }
