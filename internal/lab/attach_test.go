@@ -31,17 +31,17 @@ func TestTestsAttachToRunningServers(t *testing.T) {
 	for name, value := range env {
 		other.Env = append(other.Env, name+"="+value)
 	}
-	groupsBefore := groupsInEmulator(t, env["LAB_AWS_ENDPOINT"])
+	balancersBefore := balancersInEmulator(t, env["LAB_AWS_ENDPOINT"])
 	if output, err := other.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	want(t, "namespaces made in this cluster", namespaces()-before, len(tests))
-	want(t, "groups made in this emulator", groupsInEmulator(t, env["LAB_AWS_ENDPOINT"])-groupsBefore, 1)
+	want(t, "balancers made in this emulator", balancersInEmulator(t, env["LAB_AWS_ENDPOINT"])-balancersBefore, 1)
 }
 
-func groupsInEmulator(t *testing.T, endpoint string) int {
+func balancersInEmulator(t *testing.T, endpoint string) int {
 	t.Helper()
-	described, err := lab.NewELBClient(endpoint).DescribeTargetGroups(t.Context(), &elbv2.DescribeTargetGroupsInput{})
+	described, err := lab.NewELBClient(endpoint).DescribeLoadBalancers(t.Context(), &elbv2.DescribeLoadBalancersInput{})
 	ok(t, err)
-	return len(described.TargetGroups)
+	return len(described.LoadBalancers)
 }

@@ -45,6 +45,32 @@ func TestARepeatedCreateReturnsTheGroup(t *testing.T) {
 	want(t, "a missing name", code(a.elb.DescribeTargetGroups(t.Context(), &elbv2.DescribeTargetGroupsInput{Names: []string{*in.Name, "none"}})), "TargetGroupNotFound")
 }
 
+func TestAGroupNeedsAValidNameAndDestination(t *testing.T) {
+	a := newAccount(t)
+	type input = elbv2.CreateTargetGroupInput
+	create := func(edit func(*input)) string {
+		in := input{Name: new(lab.UniqueName("group")), VpcId: &a.alb.VPC, Port: new(int32(80)), Protocol: "HTTP"}
+		edit(&in)
+		return code(a.elb.CreateTargetGroup(t.Context(), &in))
+	}
+	for _, name := range []string{strings.Repeat("a", 33), "a_b", "-a", "a-", "a--b", "internal-a"} {
+		want(t, name, create(func(in *input) { in.Name = &name }), "ValidationError")
+	}
+	for what, edit := range map[string]func(*input){
+		"no protocol":      func(in *input) { in.Protocol = "" },
+		"unknown protocol": func(in *input) { in.Protocol = "SMTP" },
+		"no port":          func(in *input) { in.Port = nil },
+		"no VPC":           func(in *input) { in.VpcId = nil },
+		"unknown VPC":      func(in *input) { in.VpcId = new("vpc-00000000") },
+		"codes in words":   func(in *input) { in.Matcher = &types.Matcher{HttpCode: new("ok")} },
+	} {
+		want(t, what, create(edit), "ValidationError")
+	}
+	empty, _, err := a.Lab.CreateVPC(t.Context())
+	ok(t, err)
+	want(t, "a VPC with no balancer", create(func(in *input) { in.VpcId = &empty }), "")
+}
+
 func TestTagsHaveAWSLimits(t *testing.T) {
 	a := newAccount(t)
 	arn := a.Group(a.alb)

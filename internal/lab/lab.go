@@ -29,7 +29,7 @@ import (
 
 // The lab's AWS account.
 const (
-	Account         = "123456789012"
+	Account         = awsproxy.Account
 	Region          = "eu-west-1"
 	AccessKeyID     = "lab"
 	SecretAccessKey = "lab-secret-access-key"

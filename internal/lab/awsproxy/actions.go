@@ -82,8 +82,3 @@ func (c *call) settleAction(listener *types.Listener, ruleARN string, action *ty
 func invalidAction(format string, args ...any) error {
 	return refusal("InvalidLoadBalancerAction", format, args...)
 }
-
-// actionsForMoto leaves out logins: moto does not know them all, and has no use for a secret.
-func actionsForMoto(given []types.Action) []types.Action {
-	return slices.DeleteFunc(slices.Clone(given), isLogin)
-}

@@ -149,18 +149,3 @@ func checkValues(field string, values, regexes []string) error {
 	}
 	return nil
 }
-
-// conditionsForMoto replaces regexes, on which moto fails, by a plain value.
-func conditionsForMoto(given []types.RuleCondition) []types.RuleCondition {
-	conditions, standIn := slices.Clone(given), []string{"regex.invalid"}
-	for i, condition := range conditions {
-		switch _, regexes := valuesOf(condition); {
-		case len(regexes) == 0:
-		case condition.HttpHeaderConfig != nil:
-			conditions[i].HttpHeaderConfig = &types.HttpHeaderConditionConfig{HttpHeaderName: condition.HttpHeaderConfig.HttpHeaderName, Values: standIn}
-		default:
-			conditions[i] = types.RuleCondition{Field: condition.Field, Values: standIn}
-		}
-	}
-	return conditions
-}

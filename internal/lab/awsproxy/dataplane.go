@@ -28,6 +28,7 @@ func (p *Proxy) Watch(balancerARN string, changed func([]dataplane.Listener)) (s
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.watchers[balancerARN] = changed
+	p.edited[balancerARN] = true
 	p.tellWatchers()
 	return func() {
 		p.mu.Lock()
@@ -36,11 +37,15 @@ func (p *Proxy) Watch(balancerARN string, changed func([]dataplane.Listener)) (s
 	}
 }
 
+// tellWatchers sends each balancer that has been edited to its data plane, if it has one.
 func (p *Proxy) tellWatchers() {
-	for balancerARN, changed := range p.watchers {
-		c := p.now(balancerARN)
-		changed(convert(c.listenersOf(balancerARN), c.withRules))
+	for balancerARN := range p.edited {
+		if changed := p.watchers[balancerARN]; changed != nil {
+			c := p.now(balancerARN)
+			changed(convert(c.listenersOf(balancerARN), c.withRules))
+		}
 	}
+	clear(p.edited)
 }
 
 func (c *call) withRules(l *types.Listener) dataplane.Listener {

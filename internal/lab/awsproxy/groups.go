@@ -2,7 +2,10 @@ package awsproxy
 
 import (
 	"cmp"
+	"fmt"
+	"net/url"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +13,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
+
+	"github.com/appexposure/terraform-provider-appexposure/internal/lab/ec2query"
 )
 
 type group struct {
@@ -26,9 +31,6 @@ func (g *group) isLambda() bool { return g.TargetType == types.TargetTypeEnumLam
 func (g *group) version() string { return cmp.Or(aws.ToString(g.ProtocolVersion), "HTTP1") }
 
 func (c *call) createTargetGroup(in *elbv2.CreateTargetGroupInput) (*elbv2.CreateTargetGroupOutput, error) {
-	if strings.HasPrefix(aws.ToString(in.Name), "internal-") {
-		return nil, invalid("Target group name '%s' cannot begin with 'internal-'", *in.Name)
-	}
 	settings := types.TargetGroup{
 		TargetGroupName: in.Name, VpcId: in.VpcId, Port: in.Port, Protocol: in.Protocol, ProtocolVersion: in.ProtocolVersion,
 		TargetType: cmp.Or(in.TargetType, types.TargetTypeEnumInstance), IpAddressType: cmp.Or(in.IpAddressType, "ipv4"),
@@ -38,7 +40,7 @@ func (c *call) createTargetGroup(in *elbv2.CreateTargetGroupInput) (*elbv2.Creat
 		HealthyThresholdCount: in.HealthyThresholdCount, UnhealthyThresholdCount: in.UnhealthyThresholdCount,
 	}
 	tags, err := withTags(nil, in.Tags)
-	if err := cmp.Or(err, settleGroup(&settings)); err != nil {
+	if err := cmp.Or(err, checkGroupName(aws.ToString(in.Name)), c.checkDestination(settings), settleGroup(&settings)); err != nil {
 		return nil, err
 	}
 	if existing, err := c.groupNamed(in.Name); err == nil {
@@ -49,13 +51,7 @@ func (c *call) createTargetGroup(in *elbv2.CreateTargetGroupInput) (*elbv2.Creat
 		return &elbv2.CreateTargetGroupOutput{TargetGroups: []types.TargetGroup{settings}}, nil
 	}
 
-	in.Tags = nil
-	in.HealthCheckIntervalSeconds, in.HealthCheckTimeoutSeconds = settings.HealthCheckIntervalSeconds, settings.HealthCheckTimeoutSeconds
-	made, err := c.moto.CreateTargetGroup(c.ctx, in, c.toMoto)
-	if err != nil {
-		return nil, err
-	}
-	settings.TargetGroupArn = made.TargetGroups[0].TargetGroupArn
+	settings.TargetGroupArn = new(fmt.Sprintf("arn:aws:elasticloadbalancing:%s:%s:targetgroup/%s/%s", c.region, Account, *in.Name, randomID()))
 	g := group{TargetGroup: settings}
 	g.attributes = g.initialAttributes()
 	c.commit(func() {
@@ -63,6 +59,34 @@ func (c *call) createTargetGroup(in *elbv2.CreateTargetGroupInput) (*elbv2.Creat
 		c.tags.put(c.view, *settings.TargetGroupArn, &tags)
 	})
 	return &elbv2.CreateTargetGroupOutput{TargetGroups: []types.TargetGroup{settings}}, nil
+}
+
+var validGroupName = regexp.MustCompile(`^[A-Za-z0-9]+(-[A-Za-z0-9]+)*$`)
+
+func checkGroupName(name string) error {
+	if len(name) > 32 || !validGroupName.MatchString(name) || strings.HasPrefix(name, "internal-") {
+		return invalid("Target group name '%s' must be at most 32 letters, digits and single hyphens between them, and cannot begin with 'internal-'", name)
+	}
+	return nil
+}
+
+// checkDestination wants a protocol, a port and a VPC of any group but a function's.
+func (c *call) checkDestination(g types.TargetGroup) error {
+	switch port := aws.ToInt32(g.Port); {
+	case g.TargetType == types.TargetTypeEnumLambda:
+		return nil
+	case !slices.Contains(g.Protocol.Values(), g.Protocol), port < 1 || port > 65535, aws.ToString(g.VpcId) == "":
+		return invalid("A protocol, a port from 1 to 65535 and a VPC ID must be specified")
+	}
+	inVPC := func(b *types.LoadBalancer) bool { return aws.ToString(b.VpcId) == *g.VpcId }
+	if len(c.balancers.where(c.view, inVPC)) > 0 {
+		return nil
+	}
+	ec2 := ec2query.Client{Endpoint: c.endpoint, Region: c.region, Credentials: c.moto.Options().Credentials}
+	if _, err := ec2.Call(c.ctx, url.Values{"Action": {"DescribeVpcs"}, "VpcId.1": {*g.VpcId}}); err != nil {
+		return invalid("The VPC ID '%s' is not found: %v", *g.VpcId, err)
+	}
+	return nil
 }
 
 func (c *call) modifyTargetGroup(in *elbv2.ModifyTargetGroupInput) (*elbv2.ModifyTargetGroupOutput, error) {
@@ -86,9 +110,6 @@ func (c *call) modifyTargetGroup(in *elbv2.ModifyTargetGroupInput) (*elbv2.Modif
 	if err := settleGroup(&g.TargetGroup); err != nil {
 		return nil, err
 	}
-	if _, err := c.moto.ModifyTargetGroup(c.ctx, in, c.toMoto); err != nil {
-		return nil, err
-	}
 	c.commit(func() { c.putGroup(g) })
 	return &elbv2.ModifyTargetGroupOutput{TargetGroups: []types.TargetGroup{g.TargetGroup}}, nil
 }
@@ -103,9 +124,6 @@ func (c *call) deleteTargetGroup(in *elbv2.DeleteTargetGroupInput) (*elbv2.Delet
 	lately := cmp.Or(c.groups.get(view{c.region, c.at.Add(-c.ReadLag)}, arn), g)
 	if len(g.users)+len(lately.users) > 0 {
 		return nil, refusal("ResourceInUse", "Target group '%s' is currently in use by a listener or a rule", arn)
-	}
-	if _, err := c.moto.DeleteTargetGroup(c.ctx, in, c.toMoto); err != nil {
-		return nil, err
 	}
 	c.commit(func() { c.groups.put(c.view, arn, nil) })
 	return &elbv2.DeleteTargetGroupOutput{}, nil

@@ -2,6 +2,7 @@ package awsproxy
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -49,6 +50,8 @@ func settleLambdaGroup(g *types.TargetGroup) error {
 	return checkHealthCheck(g)
 }
 
+var validCodes = regexp.MustCompile(`^\d+(-\d+)?(,\d+(-\d+)?)*$`)
+
 func checkHealthCheck(g *types.TargetGroup) error {
 	outside := func(value *int32, least, most int32) bool { return *value < least || *value > most }
 	interval, timeout := g.HealthCheckIntervalSeconds, g.HealthCheckTimeoutSeconds
@@ -69,6 +72,8 @@ func checkHealthCheck(g *types.TargetGroup) error {
 		return invalid("Health check path '%s' must begin with a '/' character", *g.HealthCheckPath)
 	case grpc != (g.Matcher.GrpcCode != nil), grpc == (g.Matcher.HttpCode != nil):
 		return invalid("A health check matcher must have GrpcCode on a GRPC target group, and HttpCode on any other")
+	case !validCodes.MatchString(*cmp.Or(g.Matcher.GrpcCode, g.Matcher.HttpCode)):
+		return invalid("A health check matcher must be a list of codes and ranges, such as 200,300-399")
 	}
 	return nil
 }

@@ -36,10 +36,11 @@ func (c *call) createListener(in *elbv2.CreateListenerInput) (*elbv2.CreateListe
 
 	forMoto := &elbv2.CreateListenerInput{
 		LoadBalancerArn: c.inMoto(in.LoadBalancerArn), Port: in.Port, Protocol: in.Protocol,
-		DefaultActions: actionsForMoto(in.DefaultActions),
+		// moto has no groups to forward to.
+		DefaultActions: []types.Action{{Type: types.ActionTypeEnumFixedResponse, FixedResponseConfig: &types.FixedResponseActionConfig{StatusCode: new("404")}}},
 	}
 	if len(in.Certificates) > 0 { // moto looks any other kind of certificate up.
-		forMoto.Certificates = []types.Certificate{{CertificateArn: new("arn:aws:iam::123456789012:server-certificate/lab")}}
+		forMoto.Certificates = []types.Certificate{{CertificateArn: new("arn:aws:iam::" + Account + ":server-certificate/lab")}}
 	}
 	made, err := c.moto.CreateListener(c.ctx, forMoto, c.toMoto)
 	if err != nil {
@@ -82,9 +83,7 @@ func (c *call) modifyListener(in *elbv2.ModifyListenerInput) (*elbv2.ModifyListe
 		return nil, errDuplicateListener
 	}
 	// The protocol stays out, since moto knows only three of them here.
-	if _, err := c.moto.ModifyListener(c.ctx, &elbv2.ModifyListenerInput{
-		ListenerArn: c.inMoto(in.ListenerArn), Port: in.Port, DefaultActions: actionsForMoto(in.DefaultActions),
-	}, c.toMoto); err != nil {
+	if _, err := c.moto.ModifyListener(c.ctx, &elbv2.ModifyListenerInput{ListenerArn: c.inMoto(in.ListenerArn), Port: in.Port}, c.toMoto); err != nil {
 		return nil, err
 	}
 	c.commit(func() { c.putListener(listener) })
@@ -164,9 +163,11 @@ func (c *call) rivalListener(listener types.Listener) *types.Listener {
 	return nil
 }
 
-func defaultRuleARN(listenerARN string) string {
-	return strings.Replace(listenerARN, ":listener/", ":listener-rule/", 1) + "/0000000000000000"
+func ruleARN(listenerARN, id string) string {
+	return strings.Replace(listenerARN, ":listener/", ":listener-rule/", 1) + "/" + id
 }
+
+func defaultRuleARN(listenerARN string) string { return ruleARN(listenerARN, "0000000000000000") }
 
 func (c *call) putListener(listener types.Listener) {
 	c.listeners.put(c.view, *listener.ListenerArn, &listener)

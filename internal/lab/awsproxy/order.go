@@ -8,13 +8,22 @@ import (
 
 // shuffle orders a list's members as AWS's recorded answers do: neither as written nor sorted. The order follows from
 // the seed and the members alone, so a list reads the same each time, and both forms of a condition agree.
-func shuffle(members [][]byte, seed string) {
-	if seed == "" {
+// list has the members' elements one after another, and ends says where each ends.
+func shuffle(list []byte, ends []int, seed string) {
+	if seed == "" || len(ends) < 2 {
 		return
 	}
-	rank := func(member []byte) []byte {
-		digest := sha256.Sum256(append([]byte(seed), member...))
-		return digest[:]
+	type member struct {
+		element []byte
+		rank    [sha256.Size]byte
 	}
-	slices.SortFunc(members, func(a, b []byte) int { return bytes.Compare(rank(a), rank(b)) })
+	written, members, start := slices.Clone(list), make([]member, len(ends)), 0
+	for i, end := range ends {
+		content := written[start+len("<member>") : end-len("</member>")]
+		members[i], start = member{written[start:end], sha256.Sum256(append([]byte(seed), content...))}, end
+	}
+	slices.SortFunc(members, func(a, b member) int { return bytes.Compare(a.rank[:], b.rank[:]) })
+	for _, m := range members {
+		list = list[copy(list, m.element):]
+	}
 }

@@ -1,8 +1,8 @@
 // Package awsproxy stands in front of moto, and corrects it where it differs from AWS.
 //
-// An ELBv2 write is checked as AWS checks it, passed on to moto in a form that moto can take, and recorded.
-// Reads are answered from that record, since moto drops transforms, keeps stale links and knows nothing of time.
-// Priorities, tags, targets and groups' attributes live in the record alone. CloudWatch is the lab's own.
+// An ELBv2 write is checked as AWS checks it, and recorded. Reads are answered from that record, since moto keeps stale
+// links and knows nothing of time. Balancers and listeners are made in moto too. Rules, groups, targets and tags live in
+// the record alone: moto checks less of them than the proxy does, and takes milliseconds over each. CloudWatch is the lab's own.
 // Every other call goes to moto as it came.
 package awsproxy
 
@@ -31,6 +31,9 @@ import (
 // ELBService is the name under which ELBv2 calls are signed.
 const ELBService = "elasticloadbalancing"
 
+// Account is the ID of the emulator's one account.
+const Account = "123456789012"
+
 const maxPriority = 50000
 
 // Proxy is an AWS endpoint.
@@ -49,6 +52,8 @@ type Proxy struct {
 	// watchers are the data planes, by balancer, and verdicts what they have reported, by group.
 	watchers map[string]func([]dataplane.Listener)
 	verdicts map[string]map[Targets]verdict
+	// edited has the balancers whose listeners or rules the commit under way has written.
+	edited map[string]bool
 }
 
 // Caller is how AWS treats one client.
@@ -68,6 +73,7 @@ func New(upstream func() (*url.URL, error)) *Proxy {
 		moto:     elbv2.New(elbv2.Options{Credentials: credentials.NewStaticCredentialsProvider("lab", "lab", ""), Retryer: aws.NopRetryer{}}),
 		watchers: map[string]func([]dataplane.Listener){},
 		verdicts: map[string]map[Targets]verdict{},
+		edited:   map[string]bool{},
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 )
@@ -89,50 +90,49 @@ func decodeMember(list reflect.Value, path []string, text string) error {
 
 // encode writes the content of an XML element.
 func encode(out *bytes.Buffer, value reflect.Value, orderSeed string) {
-	element := func(name string, content reflect.Value) {
-		out.WriteString("<" + name + ">")
-		encode(out, content, orderSeed)
-		out.WriteString("</" + name + ">")
-	}
 	switch value.Kind() {
 	case reflect.Pointer:
 		encode(out, value.Elem(), orderSeed)
 	case reflect.Struct:
-		if stamp, ok := value.Interface().(interface{ MarshalText() ([]byte, error) }); ok {
-			text, _ := stamp.MarshalText()
-			out.Write(text)
+		if value.Type() == reflect.TypeFor[time.Time]() {
+			out.WriteString(value.Interface().(time.Time).Format(time.RFC3339Nano))
 			return
 		}
 		for i := range value.NumField() {
 			if field := value.Field(i); !field.IsZero() {
-				element(value.Type().Field(i).Name, field)
+				encodeElement(out, value.Type().Field(i).Name, field, orderSeed)
 			}
 		}
 	case reflect.Slice:
-		members := make([][]byte, value.Len())
-		for i := range members {
-			var member bytes.Buffer
-			encode(&member, value.Index(i), orderSeed)
-			members[i] = member.Bytes()
+		start := out.Len()
+		ends := make([]int, value.Len())
+		for i := range ends {
+			encodeElement(out, "member", value.Index(i), orderSeed)
+			ends[i] = out.Len() - start
 		}
 		if value.Type() != reflect.TypeFor[[]types.Rule]() { // Rules come in order of priority.
-			shuffle(members, orderSeed)
-		}
-		for _, member := range members {
-			fmt.Fprintf(out, "<member>%s</member>", member)
+			shuffle(out.Bytes()[start:], ends, orderSeed)
 		}
 	case reflect.Map:
 		keys := value.MapKeys()
 		slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
 		for _, key := range keys {
 			out.WriteString("<entry>")
-			element("key", key)
-			element("value", value.MapIndex(key))
+			encodeElement(out, "key", key, orderSeed)
+			encodeElement(out, "value", value.MapIndex(key), orderSeed)
 			out.WriteString("</entry>")
 		}
+	case reflect.String:
+		_ = xml.EscapeText(out, []byte(value.String()))
 	default:
-		_ = xml.EscapeText(out, fmt.Append(nil, value.Interface()))
+		_, _ = fmt.Fprint(out, value.Interface())
 	}
+}
+
+func encodeElement(out *bytes.Buffer, name string, content reflect.Value, orderSeed string) {
+	out.WriteString("<" + name + ">")
+	encode(out, content, orderSeed)
+	out.WriteString("</" + name + ">")
 }
 
 func writeResult(w http.ResponseWriter, action string, result []byte) {

@@ -1,6 +1,8 @@
 package awsproxy
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"net/url"
 	"slices"
 	"strings"
@@ -20,10 +22,7 @@ type record struct {
 	tags      history[map[string]string]
 
 	// motoARNs maps the ARNs of NLBs and their listeners to moto's, which have /app/ where AWS has /net/.
-	motoARNs map[string]string
-	// rulesMade gives each rule a unique priority in moto, which cannot change priorities as AWS does. The real ones are
-	// in the record.
-	rulesMade int32
+	motoARNs  map[string]string
 	unhealthy map[Targets]types.TargetHealthReasonEnum
 }
 
@@ -134,6 +133,9 @@ func each[T any](keys []string, find func(*string) (*T, error)) ([]*T, error) {
 	}
 	return found, nil
 }
+
+// randomID is the last part of an ARN.
+func randomID() string { return fmt.Sprintf("%016x", rand.Uint64()) }
 
 func first[T any](list []*T) *T {
 	if len(list) == 0 {

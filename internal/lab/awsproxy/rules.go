@@ -56,15 +56,7 @@ func (c *call) createRule(in *elbv2.CreateRuleInput) (*elbv2.CreateRuleOutput, e
 		return nil, refusal("TooManyRules", "The maximum number of rules per load balancer has been reached")
 	}
 
-	c.rulesMade++
-	made, err := c.moto.CreateRule(c.ctx, &elbv2.CreateRuleInput{
-		ListenerArn: c.inMoto(in.ListenerArn), Priority: new(c.rulesMade%maxPriority + 1),
-		Conditions: conditionsForMoto(in.Conditions), Actions: actionsForMoto(in.Actions),
-	}, c.toMoto)
-	if err != nil {
-		return nil, err
-	}
-	r.arn = *made.Rules[0].RuleArn
+	r.arn = ruleARN(r.listenerARN, randomID())
 	c.commit(func() {
 		c.putRule(r.arn, r)
 		c.tags.put(c.view, r.arn, &tags)
@@ -77,15 +69,14 @@ func (c *call) modifyRule(in *elbv2.ModifyRuleInput) (*elbv2.ModifyRuleOutput, e
 	if err != nil {
 		return nil, err
 	}
-	reset, forMoto := aws.ToBool(in.ResetTransforms), len(in.Conditions)+len(in.Actions) > 0
-	switch {
+	switch reset := aws.ToBool(in.ResetTransforms); {
 	case reset && in.Transforms != nil:
 		return nil, invalid("You cannot specify both Transforms and ResetTransforms")
 	case reset:
 		r.transforms = nil
 	case len(in.Transforms) > 0:
 		r.transforms = in.Transforms
-	case !forMoto:
+	case len(in.Conditions)+len(in.Actions) == 0:
 		return nil, invalid("Either conditions, actions or transforms must be specified")
 	}
 	var conditionsErr, actionsErr error
@@ -98,22 +89,12 @@ func (c *call) modifyRule(in *elbv2.ModifyRuleInput) (*elbv2.ModifyRuleOutput, e
 	if err := cmp.Or(conditionsErr, actionsErr, checkTransforms(r.transforms)); err != nil {
 		return nil, err
 	}
-	if forMoto {
-		if _, err := c.moto.ModifyRule(c.ctx, &elbv2.ModifyRuleInput{
-			RuleArn: in.RuleArn, Conditions: conditionsForMoto(in.Conditions), Actions: actionsForMoto(in.Actions),
-		}, c.toMoto); err != nil {
-			return nil, err
-		}
-	}
 	c.commit(func() { c.putRule(r.arn, r) })
 	return &elbv2.ModifyRuleOutput{Rules: []types.Rule{r.described()}}, nil
 }
 
 func (c *call) deleteRule(in *elbv2.DeleteRuleInput) (*elbv2.DeleteRuleOutput, error) {
 	if _, err := c.editableRule(in.RuleArn); err != nil {
-		return nil, err
-	}
-	if _, err := c.moto.DeleteRule(c.ctx, in, c.toMoto); err != nil {
 		return nil, err
 	}
 	c.commit(func() { c.putRule(*in.RuleArn, nil) })
@@ -142,6 +123,7 @@ func (c *call) setRulePriorities(in *elbv2.SetRulePrioritiesInput) (*elbv2.SetRu
 	c.commit(func() {
 		for _, r := range moved {
 			c.rules.put(c.view, r.arn, r)
+			c.edited[r.balancerARN] = true
 		}
 	})
 	return &elbv2.SetRulePrioritiesOutput{Rules: convert(moved, (*rule).described)}, nil
@@ -214,6 +196,7 @@ func (c *call) putRule(arn string, r *rule) {
 	for _, version := range []*rule{c.rules.get(c.view, arn), r} {
 		if version != nil {
 			touched = append(touched, groupsOf(version.actions)...)
+			c.edited[version.balancerARN] = true
 		}
 	}
 	c.rules.put(c.view, arn, r)
