@@ -2,6 +2,7 @@ package lab
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"maps"
@@ -30,6 +31,10 @@ type Cluster struct {
 	// Kubeconfig is the path of a file with the same identity, for programs such as kube-controller-manager.
 	Kubeconfig string
 
+	// quick is Config with a token where the server has one, since it verifies a client's certificate anew for each request.
+	quick *rest.Config
+	token string
+
 	plane      *envtest.ControlPlane // nil when attached
 	dir        string
 	gatewayAPI func() error
@@ -47,6 +52,8 @@ var defaultAPIServerFlags = map[string]string{
 	"endpoint-reconciler-type": "none",
 	// Many tests share one administrator, whom fairness would queue.
 	"enable-priority-and-fairness": "false",
+	// The cache would decode each write once more, for watchers that most kinds do not have.
+	"watch-cache": "false",
 }
 
 // startCluster runs etcd and kube-apiserver, or attaches to the cluster that LAB_KUBECONFIG names.
@@ -68,10 +75,14 @@ func startCluster(flags map[string]string) (_ *Cluster, err error) {
 		return nil, err
 	}
 	c.Config.QPS, c.Config.WarningHandler = -1, rest.NoWarnings{}
-	if c.Clientset, err = kubernetes.NewForConfig(c.Config); err != nil {
+	if c.quick = c.Config; c.token != "" {
+		c.quick = rest.AnonymousClientConfig(c.Config)
+		c.quick.BearerToken = c.token
+	}
+	if c.Clientset, err = kubernetes.NewForConfig(c.quick); err != nil {
 		return nil, err
 	}
-	if c.Dynamic, err = dynamic.NewForConfig(c.Config); err != nil {
+	if c.Dynamic, err = dynamic.NewForConfig(c.quick); err != nil {
 		return nil, err
 	}
 	c.gatewayAPI = sync.OnceValue(c.installGatewayAPI)
@@ -100,6 +111,10 @@ func (c *Cluster) startServers(flags map[string]string) (err error) {
 		return err
 	}
 	merged := maps.Clone(defaultAPIServerFlags)
+	c.token, merged["token-auth-file"] = rand.Text(), filepath.Join(c.dir, "tokens.csv")
+	if err := os.WriteFile(merged["token-auth-file"], []byte(c.token+",lab-admin,lab-admin,system:masters\n"), 0o600); err != nil {
+		return err
+	}
 	maps.Copy(merged, flags)
 	for name, value := range merged {
 		if value == "" {

@@ -12,7 +12,7 @@ import (
 // tether is the start of a shell script that kills its own process group once its parent is gone. A test that times out
 // or is killed runs no clean-up, and only Linux can signal a child when its parent dies.
 // `command -p` finds sleep whatever PATH a test has set; without sleep the loop would spin.
-const tether = `(while kill -0 $PPID && kill -0 $$; do command -p sleep 1; done; kill -9 -$$) </dev/null >/dev/null 2>&1 &
+const tether = `(while kill -0 $PPID && kill -0 $$; do command -p sleep 3; done; kill -9 -$$) </dev/null >/dev/null 2>&1 &
 `
 
 // Command prepares a program that runs in a process group of its own, which dies with this process.

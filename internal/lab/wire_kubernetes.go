@@ -20,7 +20,7 @@ import (
 func (w *Wire) HideAPIs(groups ...string) { w.locked(func() { w.settings.hiddenAPIs = groups }) }
 
 func (w *Wire) serveKubernetes(cluster *Cluster) error {
-	asAdmin, err := kubernetesProxy(cluster.Config)
+	asAdmin, err := kubernetesProxy(cluster.quick)
 	if err != nil {
 		return err
 	}

@@ -36,7 +36,7 @@ func newTransports() map[string]*http.Transport {
 		protocols.SetUnencryptedHTTP2(http2)
 		return &http.Transport{
 			Protocols: protocols, TLSClientConfig: anyCertificate(),
-			ResponseHeaderTimeout: idleTimeout, MaxIdleConnsPerHost: 16, DisableCompression: true,
+			ResponseHeaderTimeout: idleTimeout, MaxIdleConnsPerHost: 100, DisableCompression: true,
 		}
 	}
 	return map[string]*http.Transport{"HTTP1": transport(false), "HTTP2": transport(true), "GRPC": transport(true)}

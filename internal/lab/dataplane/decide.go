@@ -105,7 +105,7 @@ var groupReference = regexp.MustCompile(`\$(\d)`)
 
 func rewrite(text string, config types.RewriteConfig) string {
 	// Go would read $1x as a group named "1x".
-	return compiled(*config.Regex).ReplaceAllString(text, groupReference.ReplaceAllString(*config.Replace, "$${$1}"))
+	return pattern{text: *config.Regex}.compiled().ReplaceAllString(text, groupReference.ReplaceAllString(*config.Replace, "$${$1}"))
 }
 
 var escape = regexp.MustCompile(`%[[:xdigit:]]{2}`)
@@ -113,7 +113,7 @@ var escape = regexp.MustCompile(`%[[:xdigit:]]{2}`)
 // rewriteURL also decodes escapes in the path of a URL that it matches. A user of AWS has reported that of %3A, and the lab
 // takes it to hold for every character that a segment of a path may have bare.
 func rewriteURL(pathAndQuery string, config types.RewriteConfig) string {
-	if !compiled(*config.Regex).MatchString(pathAndQuery) {
+	if !(pattern{text: *config.Regex}).compiled().MatchString(pathAndQuery) {
 		return pathAndQuery
 	}
 	rewritten := rewrite(pathAndQuery, config)

@@ -49,8 +49,8 @@ func (r Request) meets(condition types.RuleCondition) bool {
 }
 
 func (r Request) hasPair(pair types.QueryStringKeyValuePair) bool {
-	key := compiled(ignoreCase + asRegex(cmp.Or(aws.ToString(pair.Key), "*"), queryToken))
-	value := compiled(ignoreCase + asRegex(*pair.Value, queryToken))
+	key := pattern{ignoreCase, cmp.Or(aws.ToString(pair.Key), "*"), queryToken}.compiled()
+	value := pattern{ignoreCase, *pair.Value, queryToken}.compiled()
 	for name, values := range r.URL.Query() {
 		if key.MatchString(name) && slices.ContainsFunc(values, value.MatchString) {
 			return true
@@ -62,8 +62,8 @@ func (r Request) hasPair(pair types.QueryStringKeyValuePair) bool {
 const ignoreCase, keepCase = "(?is)", "(?s)"
 
 func matchesAny(wildcards, regexes []string, flags, text string) bool {
-	return slices.ContainsFunc(wildcards, func(pattern string) bool { return compiled(flags + asRegex(pattern, plainToken)).MatchString(text) }) ||
-		slices.ContainsFunc(regexes, func(regex string) bool { return compiled(flags + regex).MatchString(text) })
+	return slices.ContainsFunc(wildcards, func(wildcard string) bool { return pattern{flags, wildcard, plainToken}.compiled().MatchString(text) }) ||
+		slices.ContainsFunc(regexes, func(regex string) bool { return pattern{flags: flags, text: regex}.compiled().MatchString(text) })
 }
 
 // A token is a wildcard or literal text. Only in a query does a backslash make a wildcard literal.
@@ -72,8 +72,8 @@ var (
 	queryToken = regexp.MustCompile(`(?s)\\[*?]|.`)
 )
 
-func asRegex(pattern string, token *regexp.Regexp) string {
-	return "^" + token.ReplaceAllStringFunc(pattern, func(text string) string {
+func asRegex(wildcard string, token *regexp.Regexp) string {
+	return "^" + token.ReplaceAllStringFunc(wildcard, func(text string) string {
 		switch text {
 		case "*":
 			return ".*"
@@ -87,13 +87,23 @@ func asRegex(pattern string, token *regexp.Regexp) string {
 	}) + "$"
 }
 
+// pattern is a text with wildcards, which token splits. With no token it is a regex.
+type pattern struct {
+	flags, text string
+	token       *regexp.Regexp
+}
+
 var regexCache sync.Map
 
 // compiled may panic only on a regex that the lab's AWS would have refused.
-func compiled(regex string) *regexp.Regexp {
-	cached, found := regexCache.Load(regex)
+func (p pattern) compiled() *regexp.Regexp {
+	cached, found := regexCache.Load(p)
 	if !found {
-		cached, _ = regexCache.LoadOrStore(regex, regexp.MustCompile(regex))
+		regex := p.text
+		if p.token != nil {
+			regex = asRegex(p.text, p.token)
+		}
+		cached, _ = regexCache.LoadOrStore(p, regexp.MustCompile(p.flags+regex))
 	}
 	return cached.(*regexp.Regexp)
 }
