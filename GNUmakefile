@@ -23,7 +23,7 @@ IN_LAB := LAB_PROVIDER='$(CURDIR)/$(BINARY)'
 # Many tests wait for servers and time-outs, so more of them run at once than there are cores.
 # The linker, the tests and their servers all inherit two settings that save CPU. GOGC trades memory for it. The timer
 # slack lets Linux wake a thread up to 2 ms late, where each busy Go program would wake one every 20 microseconds.
-GO_TEST := { echo 2000000 >/proc/self/timerslack_ns; } 2>/dev/null; $(IN_LAB) GOGC=400 go test -count=1 -parallel=10 -timeout=40m
+GO_TEST := { echo 2000000 >/proc/self/timerslack_ns; } 2>/dev/null; $(IN_LAB) GOGC=400 go test -vet=off -count=1 -parallel=14 -timeout=40m
 # Packages take turns on servers that they would otherwise share.
 GO_TEST += $(if $(LAB_KUBECONFIG)$(LAB_AWS_ENDPOINT),-p=1)
 PLANNER_TEST = -count=1 -timeout=0 ./internal/exposure/plan -v -rapid.checks=$(CHECKS) -rapid.seed=$(SEED) $(ARGS)

@@ -10,25 +10,24 @@ import (
 	"github.com/appexposure/terraform-provider-appexposure/internal/lab/load"
 )
 
-// guardedApps are 15 apps, each with an open / and a login on /admin to one Service, as separate resources.
+// guardedApps are apps, each with an open / and a login on /admin to one Service, as separate resources.
 type guardedApps struct {
 	*sharedALB
 	ws      *labtest.Workspace
 	traffic *labtest.Traffic
+	count   int
 	// key begins the for_each keys, exception is a further line for the open routes, and order one for the logins.
 	key, domain, exception, order string
 }
 
-const guardedAppCount = 15
-
-func newGuardedApps(t *testing.T) *guardedApps {
+func newGuardedApps(t *testing.T, count int) *guardedApps {
 	alb := newSharedALB(t, labtest.HTTPS)
-	return &guardedApps{sharedALB: alb, ws: alb.Workspace(), traffic: alb.Serve(alb.Balancer, laggingPlane), key: "app", domain: "a.io"}
+	return &guardedApps{sharedALB: alb, ws: alb.Workspace(), traffic: alb.Serve(alb.Balancer, laggingPlane), count: count, key: "app", domain: "a.io"}
 }
 
 // config has the logins wait for a client that takes a while to make.
 func (g *guardedApps) config() string {
-	each := fmt.Sprintf(`for_each = { for i in range(%d) : "%s-${i}" => i }`, guardedAppCount, g.key)
+	each := fmt.Sprintf(`for_each = { for i in range(%d) : "%s-${i}" => i }`, g.count, g.key)
 	host := onHosts("app-${each.value}." + g.domain)
 	return g.route("web", each, host, `name = "web-${each.value}"`, g.exception) +
 		g.route("admin", each, host, `name = "admin-${each.value}"`, at("/admin"), g.service("web", "80"), g.order,
@@ -43,7 +42,7 @@ func (g *guardedApps) config() string {
 func (g *guardedApps) stayingShut(change func()) {
 	var urls []string
 	var requests []load.Request
-	for i := range guardedAppCount {
+	for i := range g.count {
 		for _, domain := range []string{"a.io", "b.io"} {
 			url := fmt.Sprintf("https://app-%d.%s/admin", i, domain)
 			urls, requests = append(urls, url), append(requests, answeredBy(url, "302", "403", "404"))
@@ -55,7 +54,7 @@ func (g *guardedApps) stayingShut(change func()) {
 func (g *guardedApps) wantServed() {
 	g.t.Helper()
 	want := map[string]string{}
-	for i := range guardedAppCount {
+	for i := range g.count {
 		host := fmt.Sprintf("app-%d.%s", i, g.domain)
 		want[host+"/"], want[host+"/admin"] = "web:80", "login, web:80"
 	}
@@ -73,10 +72,10 @@ func applyTwiceAtMost(ws *labtest.Workspace, config string, args ...string) (fir
 	return first
 }
 
-func TestFifteenGuardedAppsStayShutThroughTheirLives(t *testing.T) {
-	t.Parallel()
-	sideBySide(t, map[string]string{"one at a time": "-parallelism=1", "ten at a time": "-parallelism=10"}, func(t *testing.T, _, parallelism string) {
-		apps := newGuardedApps(t)
+// Each case has more apps than the CLI has slots, so their changes cannot all be begun together.
+func TestGuardedAppsStayShutThroughTheirLives(t *testing.T) {
+	life := func(t *testing.T, parallelism string, count int) {
+		apps := newGuardedApps(t, count)
 		ws := apps.ws
 		apps.stayingShut(func() {
 			ws.MustWrite(apps.config())
@@ -96,13 +95,14 @@ func TestFifteenGuardedAppsStayShutThroughTheirLives(t *testing.T) {
 
 		apps.stayingShut(func() { wantNoWarning(t, ws.Must(ws.Destroy(parallelism))) })
 		apps.wantObjects(0, 0, 0)
-	})
+	}
+	startFirst(t, func() { sideBySide(t, map[string]int{"-parallelism=10": 15, "-parallelism=1": 3}, life) })
 }
 
 // With the logins made first, the open routes need no exception. 0.2.0 has left its apps that way too.
 func TestGuardedAppsWithNoExceptionAreToldToAddOne(t *testing.T) {
 	t.Parallel()
-	apps := newGuardedApps(t)
+	apps := newGuardedApps(t, 6) // Their routes are more than the CLI's slots.
 	ws := apps.ws
 	apps.stayingShut(func() {
 		ws.MustApply(apps.config(), "-target=appexposure_route.admin")

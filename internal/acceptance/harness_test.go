@@ -70,6 +70,15 @@ func sideBySide[T any](t *testing.T, cases map[string]T, test func(t *testing.T,
 	running.Wait()
 }
 
+// startFirst replaces t.Parallel in a test that takes a minute. It starts the subtests at once, where in the queue
+// they might come last, and end the suite beside idle cores.
+func startFirst(t *testing.T, runSubtests func()) {
+	var running sync.WaitGroup
+	running.Go(runSubtests)
+	t.Parallel()
+	running.Wait()
+}
+
 // live makes a step's check of a function that looks at the servers and fails the test itself.
 func live(check func()) resource.TestCheckFunc {
 	return func(*terraform.State) error {

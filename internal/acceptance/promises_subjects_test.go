@@ -35,7 +35,6 @@ var subjects = subjectRows{
 
 var subjectsFlag = flag.String("subjects", "", "hold only the subjects whose labels match this regular expression to the promises")
 
-// Its subtests are the longest of all. With no t.Parallel here they run first, and not at the end beside idle cores.
 func TestEveryResourceKeepsThePromises(t *testing.T) {
 	rows, chosen := maps.Clone(subjects), ok(regexp.Compile(*subjectsFlag))(t)
 	maps.DeleteFunc(rows, func(label string, _ func(*testing.T, *labtest.Site) subject) bool { return !chosen.MatchString(label) })
@@ -47,7 +46,8 @@ func TestEveryResourceKeepsThePromises(t *testing.T) {
 		}()
 		azure.NeedTrust(t)
 	})
-	keepsPromises(t, rows)
+	// These trials seldom wait, so more of them at once would starve the other tests.
+	startFirst(t, func() { keepsPromises(t, 5, rows) })
 }
 
 // subject is one resource's row in the suite of the promises, which DESIGN.md lists.

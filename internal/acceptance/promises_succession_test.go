@@ -84,9 +84,8 @@ func (m *member) renamed() *member {
 	return &member{subject: m.subject, label: m.label + renamedSuffix}
 }
 
-// createsAlone holds promise 5 where the provider sees no delete until the create has succeeded.
+// createsAlone holds promise 5 where the provider sees no delete until the create has succeeded. The first version is applied.
 func (r *trial) createsAlone() {
-	r.ws.MustApply(r.config(firstVersion))
 	r.ws.MustWrite(r.configAs(renamedSuffix, firstVersion))
 	r.site.Wire.Reset()
 	result := r.ws.MustFail(r.ws.Apply(r.forEach("-target=%s" + renamedSuffix)...))
@@ -105,9 +104,8 @@ func (r *trial) createsAlone() {
 	r.destroy("after create_before_destroy")
 }
 
-// copies holds the promise that a copy of a configuration, and a test of it, leave alone what is live.
+// copies holds the promise that a copy of a configuration, and a test of it, leave alone the first version, which is applied.
 func (r *trial) copies() {
-	r.ws.MustApply(r.config(firstVersion))
 	r.site.Wire.Reset()
 	copied := r.secondWorkspace()
 	copied.MustWrite(r.config(firstVersion))
@@ -118,8 +116,6 @@ func (r *trial) copies() {
 	ok(r, r.ws.WriteFile("empty.tftest.hcl", `run "empty" {}`))(r.t)
 	r.wantAllRefused("a test", r.ws.Run("test", "-no-color"))
 	r.want("after a copy and a test", firstVersion)
-	r.planEmpty()
-	r.destroy("after a copy and a test")
 }
 
 // changesOwner wants the provider's owner marked on everything, by updates in place.

@@ -10,33 +10,51 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/appexposure/terraform-provider-appexposure/internal/lab"
 )
 
-// keepsPromises tests resources against all the promises. It calls each row once for each of several fresh sites.
-func keepsPromises(t *testing.T, rows subjectRows) {
+// keepsPromises tests resources against all the promises, in so many trials at once. It calls each row once for each trial.
+func keepsPromises(t *testing.T, atOnce int, rows subjectRows) {
 	t.Helper()
-	for name, test := range map[string]func(*trial){
-		"owns only its slice, converges and keeps secrets": (*trial).lifecycle,
-		"sees and mends drift":                             (*trial).drift,
-		"survives a crash in a create":                     crash{to: firstVersion}.atEachWrite,
-		"survives a crash in an update":                    crash{from: firstVersion, to: secondVersion, keepsState: true}.atEachWrite,
-		"survives a crash in an update, without state":     crash{from: firstVersion, to: secondVersion}.atEachWrite,
-		"survives a crash in a delete":                     crash{from: firstVersion, to: firstVersion, destroys: true, keepsState: true}.atEachWrite,
-		"survives a crash in a delete, without state":      crash{from: firstVersion, to: firstVersion, destroys: true}.atEachWrite,
-		"takes nothing by accident":                        (*trial).ownership,
-		"survives a rename":                                (*trial).renames,
-		"survives a rename that creates first":             (*trial).renamesApart,
-		"refuses a create that sees no delete":             (*trial).createsAlone,
-		"is safe from a copy and from a test":              (*trial).copies,
-		"is marked with its owner":                         (*trial).changesOwner,
-		"plans early and keeps state through outages":      (*trial).outages,
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			test(newTrial(t, rows))
+	// The longest come first.
+	trials := []struct {
+		name string
+		run  func(*trial)
+	}{
+		{"survives a crash in an update, without state", crash{from: firstVersion, to: secondVersion}.atEachWrite},
+		{"survives a crash in an update", crash{from: firstVersion, to: secondVersion, keepsState: true}.atEachWrite},
+		{"survives a crash in a delete, without state", crash{from: firstVersion, to: firstVersion, destroys: true}.atEachWrite},
+		{"survives a crash in a create", crash{to: firstVersion}.atEachWrite},
+		{"sees and mends drift", (*trial).drift},
+		{"is safe from outages, a copy, a test and a create that sees no delete", (*trial).standsFirm},
+		{"is marked with its owner", (*trial).changesOwner},
+		{"survives a rename that creates first", (*trial).renamesApart},
+		{"survives a rename", (*trial).renames},
+		{"survives a crash in a delete", crash{from: firstVersion, to: firstVersion, destroys: true, keepsState: true}.atEachWrite},
+		{"owns only its slice, converges and keeps secrets", (*trial).lifecycle},
+		{"takes nothing by accident", (*trial).ownership},
+	}
+	var running errgroup.Group
+	running.SetLimit(atOnce)
+	for _, one := range trials {
+		running.Go(func() error {
+			t.Run(one.name, func(t *testing.T) { one.run(newTrial(t, rows)) })
+			return nil
 		})
 	}
+	_ = running.Wait()
+}
+
+// standsFirm takes one world through the trials that must not write to it, and last through one that replaces it.
+func (r *trial) standsFirm() {
+	r.plansEarly()
+	r.ws.MustApply(r.config(firstVersion))
+	r.outages()
+	r.copies()
+	r.planEmpty()
+	r.createsAlone()
 }
 
 // lifecycle holds promises 1, 2 and 9.
@@ -138,23 +156,26 @@ provider "appexposure" {
 }
 `
 
-// outages holds promises 7 and 8, and the naming of a permission in 10.
-func (r *trial) outages() {
-	planUnknown := func() lab.Result {
-		r.ws.MustWrite(unknownProvider + r.config(firstVersion))
-		r.site.Wire.Reset()
-		result := r.plan()
-		if calls := r.site.Wire.Calls(); len(calls) > 0 {
-			r.t.Fatalf("with unknown settings, the plan fell back to the environment: %v", calls)
-		}
-		return result
+func (r *trial) planWithUnknownSettings() lab.Result {
+	r.ws.MustWrite(unknownProvider + r.config(firstVersion))
+	r.site.Wire.Reset()
+	result := r.plan()
+	if calls := r.site.Wire.Calls(); len(calls) > 0 {
+		r.t.Fatalf("with unknown settings, the plan fell back to the environment: %v", calls)
 	}
-	planUnknown()
+	return result
+}
+
+// plansEarly holds promise 7, before the first apply.
+func (r *trial) plansEarly() {
+	r.planWithUnknownSettings()
 	r.ws.MustWrite(r.config(earlyVersion))
 	r.ws.Must(r.plan(), fmt.Sprintf("Plan: %d to add", len(r.members)))
+}
 
-	r.ws.MustApply(r.config(firstVersion))
-	r.ws.Must(planUnknown(), "Plan: 1 to add, 0 to change, 0 to destroy")
+// outages holds promises 7 and 8, and the naming of a permission in 10, once the first version is applied.
+func (r *trial) outages() {
+	r.ws.Must(r.planWithUnknownSettings(), "Plan: 1 to add, 0 to change, 0 to destroy")
 
 	r.ws.MustWrite(r.config(firstVersion))
 	for _, fault := range []lab.Fault{lab.Unauthorized, lab.Forbidden, lab.ServerError} {
@@ -169,6 +190,4 @@ func (r *trial) outages() {
 			}
 		}
 	}
-	r.planEmpty()
-	r.destroy("after outages")
 }

@@ -17,7 +17,7 @@ import (
 
 func TestWithRealControllerARouteByIngressKeepsThePromises(t *testing.T) {
 	t.Parallel()
-	keepsPromises(t, subjectRows{"route": func(t *testing.T, site *labtest.Site) subject {
+	keepsPromises(t, 6, subjectRows{"route": func(t *testing.T, site *labtest.Site) subject {
 		const originSecret = "canary-foreign-header-value"
 		alb := controllersALBAt(t, site)
 		alb.neighbour("guard", "/web/admin", -500, "actions.guard", fixedAction("403"), "conditions.guard",

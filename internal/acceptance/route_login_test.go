@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -15,6 +16,7 @@ import (
 	elbtypes "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
 	"github.com/appexposure/terraform-provider-appexposure/internal/lab"
+	"github.com/appexposure/terraform-provider-appexposure/internal/lab/dataplane"
 	"github.com/appexposure/terraform-provider-appexposure/internal/lab/labtest"
 )
 
@@ -42,10 +44,19 @@ func serveIssuer(t *testing.T, ws *labtest.Workspace) *httptest.Server {
 // neverOpen runs a change, and checks after every write that no URL reaches a backend without a login.
 func (a *sharedALB) neverOpen(urls []string, change func()) {
 	a.t.Helper()
+	var requests []dataplane.Request
+	for _, request := range requestsFor(urls) {
+		requests = append(requests, dataplane.Request{URL: ok(url.Parse(request.URL))(a.t), Method: http.MethodGet})
+	}
 	defer a.Wire.AfterWrite(func(write lab.Call) {
-		for i, answer := range a.ResolveAll(a.ListenerARN, requestsFor(urls)...) {
-			if answer.GroupARN != "" && answer.Login == "" {
-				a.t.Errorf("after %s, %s is open", write, urls[i])
+		listener, err := a.Lab.AWS.Listener(a.ListenerARN)
+		if err != nil {
+			a.t.Error(err)
+			return
+		}
+		for _, request := range requests {
+			if decision := listener.Decide(request); decision.Shares != nil && decision.Login == nil {
+				a.t.Errorf("after %s, %s is open", write, request.URL)
 			}
 		}
 	})()
