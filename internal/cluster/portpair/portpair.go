@@ -22,6 +22,8 @@ type Pair struct {
 	// Companion names a Service of our own for both ports. Empty means that the port is added in place.
 	Companion string
 	Claim     string
+	// FormerPlaces has the earlier values of Companion at which the pair still stands, because a route sent there.
+	FormerPlaces []string
 
 	// imported takes the port over on purpose from the pair that made it.
 	imported bool

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"strings"
 
 	"github.com/appexposure/terraform-provider-appexposure/internal/clients/kube"
 )
@@ -71,6 +72,9 @@ func (p Pair) Recognize(source, serving *kube.LiveService) (Pair, error) {
 		return p, err
 	}
 	for _, port := range serving.Spec.Ports {
+		if strings.HasPrefix(port.Name, formerPrefix) {
+			continue
+		}
 		better := p.Number == 0 || port.AppProtocol == kube.H2C && p.AppProtocol != kube.H2C
 		if better && port.Port != first.Port && port.TargetPort == first.TargetPort && port.AppProtocol != "" {
 			p.Name, p.Number, p.AppProtocol = port.Name, port.Port, port.AppProtocol

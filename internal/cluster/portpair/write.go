@@ -17,23 +17,27 @@ func Create(ctx context.Context, c *kube.Client, pair Pair) (Ports, error) {
 	return write(ctx, c, pair, c.CreateBundle)
 }
 
-// Update makes the pair match the Service as it is now. One that moves to another Service is made there first.
-func Update(ctx context.Context, c *kube.Client, prior, pair Pair) (Ports, error) {
-	prior, err := takeImported(ctx, c, prior, pair.Claim)
+// Update makes the pair match the Service as it is now. One that moves to another Service is made there first. It returns
+// the pair's new FormerPlaces.
+func Update(ctx context.Context, c *kube.Client, prior, pair Pair) (_ Ports, formerPlaces []string, err error) {
+	prior, err = takeImported(ctx, c, prior, pair.Claim)
 	if err != nil {
-		return Ports{}, err
+		return Ports{}, nil, err
 	}
-	if prior.Companion == pair.Companion {
-		return write(ctx, c, pair, func(ctx context.Context, companion kube.Bundle) error {
+	places := append(slices.Clone(prior.FormerPlaces), prior.Companion)
+	writeBundle := c.CreateBundle
+	if slices.Contains(places, pair.Companion) {
+		writeBundle = func(ctx context.Context, companion kube.Bundle) error {
 			companion.Claimed = prior.Claim != ""
 			return c.UpdateBundle(ctx, companion)
-		})
+		}
 	}
-	ports, err := Create(ctx, c, pair)
+	ports, err := write(ctx, c, pair, writeBundle)
 	if err != nil {
-		return ports, err
+		return ports, nil, err
 	}
-	return ports, Delete(ctx, c, prior)
+	formerPlaces, err = leaveFormerPlaces(ctx, c, prior.at(pair.Companion), places)
+	return ports, formerPlaces, err
 }
 
 // takeImported takes an imported port from the pair that made it, whose manager would otherwise keep it alive.
@@ -69,32 +73,69 @@ func write(ctx context.Context, c *kube.Client, pair Pair, writeBundle func(cont
 		return ports, err
 	}
 	if pair.Companion != "" {
-		return ports, writeBundle(ctx, kube.Bundle{
-			Parts: []kube.Manifest{{Ref: pair.companionRef(), Content: map[string]any{"spec": pair.companionSpec(service, ports)}}},
-			Claim: pair.Claim,
-			// The intent leaves out what is copied from the Service, which may change between a crash and the next apply.
-			Intent: fmt.Sprintf("%q", []string{pair.Service, pair.Source, pair.Name, fmt.Sprint(pair.Number), pair.AppProtocol}),
-		})
+		return ports, writeCompanion(ctx, c, pair, service, ports, writeBundle)
+	}
+	return ports, writeInPlace(ctx, c, pair, service, ports)
+}
+
+func writeCompanion(
+	ctx context.Context, c *kube.Client, pair Pair, service *kube.LiveService, ports Ports, writeBundle func(context.Context, kube.Bundle) error,
+) error {
+	live, err := c.FindService(ctx, pair.Namespace, pair.Companion)
+	if err != nil {
+		return err
+	}
+	former, err := pair.formerPorts(ctx, c, live, ports)
+	if err != nil {
+		return err
+	}
+	spec := pair.companionSpec(service, ports)
+	spec.Ports = append(spec.Ports, former...)
+	return writeBundle(ctx, kube.Bundle{
+		Parts: []kube.Manifest{{Ref: pair.companionRef(), Content: map[string]any{"spec": spec}}},
+		Claim: pair.Claim,
+		// The intent leaves out what is copied from the Service, which may change between a crash and the next apply.
+		Intent: fmt.Sprintf("%q", []string{pair.Service, pair.Source, pair.Name, fmt.Sprint(pair.Number), pair.AppProtocol}),
+	})
+}
+
+func writeInPlace(ctx context.Context, c *kube.Client, pair Pair, service *kube.LiveService, ports Ports) error {
+	held, err := pair.formerPorts(ctx, c, service, ports)
+	if err != nil {
+		return err
 	}
 	if err := leaveOwnersPorts(ctx, c, pair, service); err != nil {
-		return ports, err
+		return err
 	}
-	if slices.Contains(service.Spec.Ports, ports.Pair) && pair.holderOf(service, ports.Pair) == serviceOwner {
+	usesOwnersPort := slices.Contains(service.Spec.Ports, ports.Pair) && pair.holderOf(service, ports.Pair) == serviceOwner
+	if !usesOwnersPort {
+		held = slices.Concat([]kube.ServicePort{ports.Pair}, held, pair.inheritedPorts(service, ports.Pair))
+	}
+	if len(held) == 0 {
 		_, err = c.Release(ctx, service.Ref, pair.manager())
-		return ports, err
+		return err
 	}
 	_, err = c.Claim(ctx, kube.Slice{
-		Manifest: kube.Manifest{Ref: service.Ref, Content: map[string]any{"spec": kube.ServiceSpec{Ports: []kube.ServicePort{ports.Pair}}}},
+		Manifest: kube.Manifest{Ref: service.Ref, Content: map[string]any{"spec": kube.ServiceSpec{Ports: held}}},
 		Manager:  pair.manager(),
 		Imported: pair.imported,
 		// Force undoes an edit to our own port. A new port is not forced, so that another writer's conflicts with it.
 		Force: pair.holderOf(service, ports.Pair) == thisPair,
 	})
-	return ports, err
+	return err
 }
 
-// Delete removes the port or the companion, unless another instance has claimed it since.
+// Delete removes the pair's ports and companions, unless another instance has claimed them since.
 func Delete(ctx context.Context, c *kube.Client, pair Pair) error {
+	for _, place := range append([]string{pair.Companion}, pair.FormerPlaces...) {
+		if err := remove(ctx, c, pair.at(place)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func remove(ctx context.Context, c *kube.Client, pair Pair) error {
 	if pair.Companion != "" {
 		return c.DeleteBundle(ctx, pair.Claim, pair.companionRef())
 	}

@@ -3,6 +3,7 @@ package kubernetes
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -60,6 +61,21 @@ func (m *servicePortPairModel) pair() portpair.Pair {
 		Name: port.Name, Number: port.Port, AppProtocol: port.AppProtocol,
 		Companion: m.CompanionName.ValueString(), Claim: m.Claim.ValueString(),
 	}
+}
+
+// formerPlacesKey holds a pair's FormerPlaces in private state.
+const formerPlacesKey = "former_places"
+
+func (m *servicePortPairModel) storedPair(
+	ctx context.Context, private func(context.Context, string) ([]byte, diag.Diagnostics), diags *diag.Diagnostics,
+) portpair.Pair {
+	pair := m.pair()
+	encoded, problems := private(ctx, formerPlacesKey)
+	diags.Append(problems...)
+	if len(encoded) > 0 {
+		common.Failed(diags, "Cannot read the port pair's state", json.Unmarshal(encoded, &pair.FormerPlaces))
+	}
+	return pair
 }
 
 func (m *servicePortPairModel) serviceRef() kube.Ref {
@@ -173,6 +189,7 @@ func (r *servicePortPair) Update(ctx context.Context, req resource.UpdateRequest
 	var state, plan servicePortPairModel
 	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
 	resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...)
+	prior := state.storedPair(ctx, req.Private.GetKey, &resp.Diagnostics)
 	ctx, end := r.Begin(ctx, plan.object(), &resp.Diagnostics)
 	defer end()
 	cluster := r.Cluster(ctx, &resp.Diagnostics)
@@ -180,19 +197,24 @@ func (r *servicePortPair) Update(ctx context.Context, req resource.UpdateRequest
 		return
 	}
 	plan.Claim = common.ClaimOrNew(plan.Claim)
-	if ports, err := portpair.Update(ctx, cluster, state.pair(), plan.pair()); !failedToPair(&resp.Diagnostics, plan.pair(), err) {
-		plan.setPorts(ports)
-		portPairIdentity.Save(ctx, &plan, &resp.State, resp.Identity, &resp.Diagnostics)
+	ports, formerPlaces, err := portpair.Update(ctx, cluster, prior, plan.pair())
+	if failedToPair(&resp.Diagnostics, plan.pair(), err) {
+		return
 	}
+	plan.setPorts(ports)
+	portPairIdentity.Save(ctx, &plan, &resp.State, resp.Identity, &resp.Diagnostics)
+	encoded, _ := json.Marshal(formerPlaces) // Strings always encode.
+	resp.Diagnostics.Append(resp.Private.SetKey(ctx, formerPlacesKey, encoded)...)
 }
 
 func (r *servicePortPair) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	var state servicePortPairModel
 	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+	pair := state.storedPair(ctx, req.Private.GetKey, &resp.Diagnostics)
 	ctx, end := r.Begin(ctx, state.object(), &resp.Diagnostics)
 	defer end()
 	if cluster := r.Cluster(ctx, &resp.Diagnostics); !resp.Diagnostics.HasError() {
-		common.Failed(&resp.Diagnostics, "Cannot remove the port pair", portpair.Delete(ctx, cluster, state.pair()))
+		common.Failed(&resp.Diagnostics, "Cannot remove the port pair", portpair.Delete(ctx, cluster, pair))
 	}
 }
 
