@@ -66,7 +66,7 @@ func (i *incident) checkOut() {
 // run runs a line of the page, and wants it to succeed and to say each text.
 func (i *incident) run(line string, texts ...string) {
 	i.t.Helper()
-	if page := ok(os.ReadFile("../../templates/guides/incident.md.tmpl"))(i.t); !strings.Contains(string(page), "\n"+line+"\n") {
+	if page := ok(os.ReadFile("../../templates/guides/troubleshooting.md.tmpl"))(i.t); !strings.Contains(string(page), "\n"+line+"\n") {
 		i.t.Fatalf("the page lacks %q", line)
 	}
 	words := strings.Fields(strings.ReplaceAll(line, "'", ""))

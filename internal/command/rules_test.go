@@ -147,7 +147,7 @@ func outsideCode(markdown string) (outside string) {
 func TestEachKindHasAParagraphInTheManual(t *testing.T) {
 	t.Parallel()
 	var documented []model.Kind
-	for _, heading := range regexp.MustCompile("(?m)^### `(\\w+)`$").FindAllStringSubmatch(read(t, "../../templates/guides/findings.md"), -1) {
+	for _, heading := range regexp.MustCompile("(?m)^#### `(\\w+)`$").FindAllStringSubmatch(read(t, "../../templates/guides/reviewing.md.tmpl"), -1) {
 		documented = append(documented, model.Kind(heading[1]))
 	}
 	if all := slices.Concat(model.ErrorKinds, model.WarningKinds); !slices.Equal(documented, all) {

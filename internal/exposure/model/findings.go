@@ -34,7 +34,7 @@ type Finding struct {
 // Kind sorts findings. Configurations filter by these names.
 type Kind string
 
-// The kinds. Each has a paragraph in the guide on findings.
+// The kinds. Each has a paragraph in the guide on reviewing.
 const (
 	Hidden            Kind = "hidden"
 	RedirectLoop      Kind = "redirect_loop"

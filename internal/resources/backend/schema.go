@@ -48,7 +48,7 @@ func (*loneBackend) Schema(ctx context.Context, _ resource.SchemaRequest, resp *
 	attributes["timeouts"] = common.TimeoutsAttribute(ctx, backendTimeout)
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "A target group and its TargetGroupBinding, with no rule. It is how a second cluster joins a route, " +
-			"as in the [cluster upgrade guide](../guides/cluster-upgrade.md).\n\n" +
+			"as in a [cluster upgrade](../guides/backends.md#upgrading-a-cluster).\n\n" +
 			"A change of `name`, `listener_arn`, `service`, `protocol`, `backend_tls`, `target_type`, `ip_address_type`, `binding_api` " +
 			"or cluster replaces it. Give it `create_before_destroy`: while a rule forwards to the group, a delete fails and removes nothing.",
 		Attributes: attributes,

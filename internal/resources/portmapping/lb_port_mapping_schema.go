@@ -35,8 +35,7 @@ func (*lbPortMapping) Schema(ctx context.Context, _ resource.SchemaRequest, resp
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Serves a backend port on a frontend port of a load balancer that others share. Either port can change without the other. " +
 			"On an AWS Network Load Balancer it is a listener, a target group, and its targets or a TargetGroupBinding. " +
-			"On an Azure Load Balancer it is a rule and its probe. Every change is made in place; " +
-			"the [ports guide](../guides/ports.md) says how.\n\n" +
+			"On an Azure Load Balancer it is a rule and its probe. Every change is made in place.\n\n" +
 			"-> Firewalls have to let the balancer reach the **backend** port: on Azure, the network security group must open it, " +
 			"and not the frontend port.",
 		Attributes: common.WithAWSTags("the listener and the target group, on AWS", map[string]schema.Attribute{

@@ -154,7 +154,7 @@ func (*routeTable) Schema(_ context.Context, _ datasource.SchemaRequest, resp *d
 			"findings": schema.ListNestedAttribute{
 				Computed: true, MarkdownDescription: "What the rules' owners may not intend, in the order of the rules.",
 				NestedObject: aboutRule(map[string]schema.Attribute{
-					"kind":    computedText("One of the [kinds of finding](../guides/findings.md). `no_healthy_target` and `unsafe_pod_roll` take `check_targets`."),
+					"kind":    computedText("One of the [kinds of finding](../guides/reviewing.md#findings). `no_healthy_target` and `unsafe_pod_roll` take `check_targets`."),
 					"message": computedText("The finding in words, with an example."),
 				}),
 			},

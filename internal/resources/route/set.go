@@ -58,7 +58,7 @@ func (*routeSet) Schema(ctx context.Context, _ resource.SchemaRequest, resp *res
 	resp.Schema = schema.Schema{
 		Version: schemaVersion,
 		MarkdownDescription: "Routes that change as one. However many change, and at any `-parallelism`, each request gets its old or its new " +
-			"answer throughout, and the plan lists the requests whose answer changes. The [guide](../guides/route-sets.md) has more.",
+			"answer throughout, and the plan lists the requests whose answer changes.",
 		Attributes: common.WithOwned("<listener_arn>/<name>", map[string]schema.Attribute{
 			"name":         requiredText("Unique among the sets on the listener. It can change in place.", common.ValidString("Invalid name", model.CheckName)),
 			"listener_arn": listenerAttribute(),
