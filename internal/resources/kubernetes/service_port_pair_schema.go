@@ -22,8 +22,7 @@ func (*servicePortPair) Schema(_ context.Context, _ resource.SchemaRequest, resp
 			"gRPC traffic share a port, as Argo CD's do. A Gateway picks the protocol by each Service port's `appProtocol`, so one port " +
 			"cannot carry both. Route to the two with `appexposure_gateway_route`.\n\n" +
 			"The port is added in place and survives the owner's `kubectl apply`. If the Service already has a port with that " +
-			"`appProtocol` to the same target, that one is used, and destroy leaves it. A Service whose port has no name, or of " +
-			"type `NodePort` or `LoadBalancer`, needs `companion_name`.",
+			"`appProtocol` to the same target, that one is used, and destroy leaves it.",
 		Attributes: map[string]schema.Attribute{
 			"id":        schema.StringAttribute{Computed: true, MarkdownDescription: "`namespace/service/port`, and `/companion_name` if there is one."},
 			"namespace": common.ObjectNamespace("The Service's namespace.", ""),
