@@ -37,7 +37,8 @@ type Rule struct {
 	Settled bool
 	// Leaving is the priority that a Settled rule still has while it is on its way to another, or 0.
 	Leaving int
-	// Stood is the priority that it had before the present run's first write, if it has been renumbered since, and otherwise 0.
+	// Stood is its place for its present requests at this run's first write, where that differs, and otherwise 0.
+	// One that did not ask for them then stood last.
 	Stood int
 	// Planned marks a rule as the present run wants it, as opposed to a live one that the run may be about to change.
 	Planned bool
@@ -69,11 +70,14 @@ func (r Rule) String() string {
 }
 
 // Title names the route that has the rule, with its owner.
-func (r Rule) Title() string {
-	if r.Owner != "" {
-		return fmt.Sprintf("route %q of owner %q", r.Route, r.Owner)
+func (r Rule) Title() string { return Title(r.Route, r.Owner) }
+
+// Title names a route in messages, with its owner if it has one.
+func Title(route, owner string) string {
+	if owner != "" {
+		return fmt.Sprintf("route %q of owner %q", route, owner)
 	}
-	return fmt.Sprintf("route %q", r.Route)
+	return fmt.Sprintf("route %q", route)
 }
 
 // Heading is Title for the start of a sentence.
