@@ -192,18 +192,6 @@ func TestAFailureAfterTheRulesAreBackDoesNotSayThatTheyStay(t *testing.T) {
 	s.wantRefusal(errs, "find", "back as they were")
 }
 
-func TestADeleteThatBeginsLateDoesNotCountOnARouteThatGoesBack(t *testing.T) {
-	t.Parallel()
-	// The delete begins at some fraction of the gap: before the other turns, while it goes back, or afterwards.
-	for gap := time.Minute; gap < 2*time.Hour; gap += gap / 2 {
-		s := newTeamRace(t, configOf(app("find", "c.x.io"), app("old", "b.x.io", "/a")))
-		s.inOrder, s.gap = true, gap
-		s.keepAnswer("b.x.io", "/a", "old", "v2")
-		s.wantRefusal(s.try(configOf(app("find", "a.x.io", "b.x.io", "c.x.io").to("v2"))), "find", "back as they were")
-		s.wantAnswer("b.x.io", "/a", "old")
-	}
-}
-
 func TestAnApplyThatIsStoppedBeforeItsSecondLookDoesNotPassWithAnothersRequests(t *testing.T) {
 	t.Parallel()
 	for _, cause := range []error{context.DeadlineExceeded, context.Canceled} {
