@@ -10,13 +10,16 @@ import (
 // its own short-lived rules would stand in its way.
 
 // takesBack reports whether a guard or an exception may go because its route is going back. It may not if another
-// workspace has changed a guard there meanwhile, perhaps counting on this one.
-func (l *Layout) takesBack(e *entry) bool {
+// workspace may have counted on it meanwhile, by writing the open rule beneath it or by changing a guard there.
+func (l *Layout) takesBack(e, open *entry) bool {
 	if e.route == nil || !e.route.Progress.back {
 		return false
 	}
 	since := e.route.Progress.since
-	return since == nil || !slices.ContainsFunc(since.Rules, func(was *awslb.Rule) bool {
+	if since == nil || open.route == nil && l.isNewTo(since, open.live) {
+		return false
+	}
+	return !slices.ContainsFunc(since.Rules, func(was *awslb.Rule) bool {
 		now := l.Listing.Rule(was.ARN)
 		changed := now == nil || !now.Match.Equal(was.Match) || now.Action.Protected() != was.Action.Protected() || blocks(now.Action) != blocks(was.Action)
 		guarded := was.Action.Protected() || blocks(was.Action)

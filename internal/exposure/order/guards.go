@@ -50,7 +50,7 @@ func (l *Layout) lostGuard() (*Route, *model.Finding) {
 		}
 		// A killed run may have rewritten the rule already, and not yet its marks.
 		unchanged := old.route == final.route && old.match == final.match && old.action == final.action
-		mayGo := old.route != nil && old.route.Public || unchanged || l.takesBack(old)
+		mayGo := old.route != nil && old.route.Public || unchanged || l.takesBack(old, final)
 		if blamed != nil && !mayGo && canPass(old, final, l.end) && (l.sameBackend(old, final) || l.rollsOutFrom(final, old)) {
 			return blamed, l.lostGuardRefusal(blamed, class, old, final)
 		}

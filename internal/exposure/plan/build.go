@@ -148,9 +148,11 @@ func (c *Change) finalAction() awslb.Action {
 	}
 	action := want.Action()
 	// Groups and weights that the plan does not change may be another tool's to set.
-	if c.prior != nil && c.rollout == nil && len(c.home.Main) > 0 && len(action.Forward) > 0 && maps.Equal(c.prior.Action().Forward, action.Forward) {
+	if c.prior != nil && c.rollout == nil && len(c.home.Main) > 0 && len(action.Forward) > 0 && maps.Equal(c.prior.Action().Forward, action.Forward) && c.keepsWeights() {
 		live := c.home.Main[0].Action.Forward
-		if slices.Equal(live.Groups(), action.Forward.Groups()) || c.want.Route != nil && !c.home.cutShort && c.want.IsOthersChoice(live) {
+		isLeftOver := func(arn string) bool { return c.home.group(arn) != nil && !c.want.HasGroup(arn) }
+		byOthers := c.want.Route != nil && !c.home.cutShort && c.want.IsOthersChoice(live) && !slices.ContainsFunc(live.Groups(), isLeftOver)
+		if slices.Equal(live.Groups(), action.Forward.Groups()) || byOthers {
 			action.Forward = live
 		}
 	}

@@ -28,7 +28,7 @@ func (c *Change) forgetVerdicts() {
 
 // askListeners waits for a decision, or until there is no hope that an objection will pass.
 func (p *Planner) askListeners(c *Change) *wait {
-	if c.turning == nil && p.isGoingBack() {
+	if c.standsStill(p.waysBack) {
 		c.forgetVerdicts()
 		return await(othersAreBack)
 	}
@@ -92,8 +92,8 @@ func (p *Planner) decide(s *scope) bool {
 		return true
 	}
 	sites := p.sitesOn(s.ARN)
-	if p.isGoingBack() {
-		sites = slices.DeleteFunc(sites, func(at *site) bool { return at.change.turning == nil })
+	if slices.Contains(p.waysBack, s.ARN) {
+		sites = slices.DeleteFunc(sites, func(at *site) bool { return at.change.standsStill(p.waysBack) })
 	}
 	asking := slices.DeleteFunc(slices.Clone(sites), func(at *site) bool { return !at.asks() })
 	unjudged := slices.ContainsFunc(asking, func(at *site) bool { return !at.judged })

@@ -129,6 +129,9 @@ func (p *Planner) finish(c *Change) *wait {
 	if next := p.unlink(c.home, model.MovingToTag, model.ReplacesTag); next != nil {
 		return next
 	}
+	if c.turning != nil {
+		return p.restoreIntent(c)
+	}
 	return inTurn(c, p.awaitSet, p.takeClaim, p.awaitSetsClaims)
 }
 
@@ -168,8 +171,10 @@ func (c *Change) linkBack() awslb.Tags {
 func (p *Planner) retag(c *Change, arn string, marks awslb.Tags) *wait {
 	live, wanted := p.tags(arn), c.want.Tags.With(marks)
 	outdated := append([]string{model.SetTag, model.OwnerTag, model.SaysTag, model.PageTag}, model.DelegateTags...)
-	if c.former != nil {
-		outdated = slices.AppendSeq(outdated, maps.Keys(c.former.Tags))
+	for _, earlier := range []*model.Exposure{c.former, c.asAsked().want} {
+		if earlier != nil {
+			outdated = slices.AppendSeq(outdated, maps.Keys(earlier.Tags))
+		}
 	}
 	outdated = slices.DeleteFunc(outdated, func(key string) bool { _, set := live[key]; _, kept := wanted[key]; return kept || !set })
 	if len(outdated) > 0 {

@@ -49,6 +49,8 @@ func (p *Planner) recordSuccess(c *Change, step Step, outcome Outcome) {
 	case CheckWanted:
 		c.setWant(outcome.Want)
 		c.marks, c.gated = c.want.RuleMarks(), outcome.Gated
+		// A way back leaves the intent that was asked for until its last step, so that a refresh sees unfinished work.
+		c.marks[model.IntentTag] = cmp.Or(c.asAsked().marks[model.IntentTag], c.marks[model.IntentTag])
 	case FindBinding:
 		c.bindings[step.GroupARN] = outcome.Binding
 		if setback := c.at.takeSetback(step.GroupARN); setback != nil && outcome.Binding != model.Elsewhere {

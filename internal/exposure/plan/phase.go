@@ -159,8 +159,10 @@ func (p *Planner) advance(c *Change) (moved bool) {
 
 // interruption is what keeps a change from the work of its phase, whichever that is, or nil.
 func (p *Planner) interruption(c *Change) *wait {
-	if c.isAboutToTurn() {
-		return p.startBack(c)
+	if c.turning != nil {
+		if next := p.interruptWayBack(c); next != nil {
+			return next
+		}
 	}
 	if err := c.setback; err != nil {
 		c.setback = nil
@@ -168,7 +170,7 @@ func (p *Planner) interruption(c *Change) *wait {
 	}
 	if c.failure == nil {
 		switch {
-		case c.stopped != nil && c.phase != Finish && !slices.ContainsFunc(c.sites, (*site).mustFinish):
+		case c.stopped != nil && c.phase != Finish && c.turning == nil && !slices.ContainsFunc(c.sites, (*site).mustFinish):
 			return fail(p.whyStopped(c))
 		case c.ofNewSet && c.resource.failed && !slices.ContainsFunc(c.sites, (*site).isSwitching):
 			return fail(c.whyRecalled())

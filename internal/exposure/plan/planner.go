@@ -28,6 +28,8 @@ type Planner struct {
 	backends map[string][]string
 	// active is the last time that some change was getting on.
 	active time.Time
+	// waysBack are the scopes in which some change is going back.
+	waysBack []string
 	// outlooks is nil unless the planner stops short of the first write.
 	outlooks map[string]*Outlook
 	promised map[string]model.Usage

@@ -162,7 +162,7 @@ func (p *Planner) confirm(c *Change) *wait {
 		if i := slices.IndexFunc(arns, unconfirmed); i >= 0 {
 			return do(ShowRule{arns[i]})
 		}
-	case !at.stays() || !at.reordered || c.stopped != nil || !slices.ContainsFunc(append(arns, at.moved...), unconfirmed):
+	case !at.stays() || !at.reordered || !slices.ContainsFunc(append(arns, at.moved...), unconfirmed):
 	case !listing.Begun.After(at.wroteAt):
 		return do(ListRules{at.Scope, at.wroteAt.Add(time.Nanosecond)})
 	default:
@@ -173,7 +173,7 @@ func (p *Planner) confirm(c *Change) *wait {
 		return do(ListRules{at.Scope, next})
 	}
 	at.confirmed = true
-	if at.committed && c.stopped == nil && c.rollout == nil && slices.ContainsFunc(at.partners(), (*site).mayYetTurn) {
+	if at.committed && c.rollout == nil && slices.ContainsFunc(at.partners(), (*site).mayYetTurn) {
 		return await(partnersAreConfirmed)
 	}
 	at.switchedAt, at.progress = p.now, order.Progress{}

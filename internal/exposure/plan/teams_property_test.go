@@ -77,6 +77,10 @@ func (s *shared) drawEdit(t *rapid.T, owner string) {
 	case edit == "delete":
 		r = route{}
 	}
+	r.set = ""
+	if owner == "labs" && !awslb.IsByIngress(s.listeners[0]) { // One team keeps its routes in a set.
+		r.set = owner
+	}
 	if wanted[name] = r; r.name == "" {
 		delete(wanted, name)
 	}

@@ -19,7 +19,7 @@ const longestUndoDelay = 30 * time.Second
 func (p *Planner) fail(c *Change, err error) {
 	p.dropContest(c)
 	c.retry = backoff{}
-	if !c.turnAround(err) {
+	if !p.turnAround(c, err) {
 		p.giveUp(c, err)
 	}
 }
@@ -176,8 +176,13 @@ func (p *Planner) unmark(c *Change) *wait {
 	case home.InState == nil:
 		return p.unlink(c.others()[0], model.MovingToTag)
 	}
+	return p.restoreIntent(c)
+}
+
+// restoreIntent has the rules that this change has marked say what state has.
+func (p *Planner) restoreIntent(c *Change) *wait {
 	former := awslb.Tags{model.IntentTag: c.former.Intent()}
-	for _, rule := range home.Rules {
+	for _, rule := range c.home.Rules {
 		if marks := p.tags(rule.ARN); marks[model.IntentTag] == c.marks[model.IntentTag] && !marks.Has(former) {
 			return do(AddTags{rule.ARN, former})
 		}
@@ -188,7 +193,7 @@ func (p *Planner) unmark(c *Change) *wait {
 // end gives the change its result.
 func (p *Planner) end(c *Change) {
 	if c.turning != nil {
-		p.arriveBack(c)
+		p.endWayBack(c)
 		return
 	}
 	c.Result.Err = c.failure
