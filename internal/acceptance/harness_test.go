@@ -70,14 +70,17 @@ func sideBySide[T any](t *testing.T, cases map[string]T, test func(t *testing.T,
 	running.Wait()
 }
 
-// startFirst replaces t.Parallel in a test that takes a minute. It starts the subtests at once, where in the queue
-// they might come last, and end the suite beside idle cores.
+// startFirst replaces t.Parallel in a test that takes half a minute or more. It starts the subtests at once, where in the
+// queue they might come last, and end the suite beside idle cores. Not for a test of the real controller, which some need to themselves.
 func startFirst(t *testing.T, runSubtests func()) {
 	var running sync.WaitGroup
 	running.Go(runSubtests)
 	t.Parallel()
 	running.Wait()
 }
+
+// runFirst is startFirst for a test that has no subtests of its own.
+func runFirst(t *testing.T, test func(*testing.T)) { startFirst(t, func() { t.Run("first", test) }) }
 
 // live makes a step's check of a function that looks at the servers and fails the test itself.
 func live(check func()) resource.TestCheckFunc {

@@ -47,7 +47,7 @@ func TestEveryResourceKeepsThePromises(t *testing.T) {
 		azure.NeedTrust(t)
 	})
 	// These trials seldom wait, so more of them at once would starve the other tests.
-	startFirst(t, func() { keepsPromises(t, 5, rows) })
+	startFirst(t, func() { keepsPromises(t, 4, rows) })
 }
 
 // subject is one resource's row in the suite of the promises, which DESIGN.md lists.

@@ -151,28 +151,29 @@ func TestABadReleaseIsTurnedBackAtTheFirstStop(t *testing.T) {
 
 // The alarm needs twenty of the lab's minutes, which is ten seconds.
 func TestABadReleaseThatOnlyASlowAlarmSeesIsTurnedBack(t *testing.T) {
-	t.Parallel()
-	alb := newSharedALB(t)
-	ws, traffic := alb.Workspace(), alb.Serve(alb.Balancer, watchedPlane)
-	_, balancer, _ := strings.Cut(alb.ARN, ":loadbalancer/")
-	alarm := cloudwatch.Alarm{Name: lab.UniqueName("slow"), Period: 60, EvaluationPeriods: 22, DatapointsToAlarm: 20, Watches: cloudwatch.Metric{
-		Namespace: "AWS/ApplicationELB", MetricName: "HTTPCode_Target_5XX_Count", Dimensions: []cloudwatch.Dimension{{Name: "LoadBalancer", Value: balancer}},
-	}}
-	alb.SetAlarm(alarm)
-	ws.MustApply(alb.route("web"))
-	alb.SetPod("web", 8080, pods.Behaviour{FailShare: 1})
-	release := func(pause string) string {
-		return alb.route("web", alb.service("web", "8080"), outlastingLag, fmt.Sprintf("rollout = { steps = [50], pause = %s, alarms = [%q] }", pause, alarm.Name))
-	}
-	traffic.Await(answeredBy(shopURL, "web:80"))
-	ws.MustWrite(release("null"))
-	traffic.LosingNothing(func() { ws.MustFail(ws.Apply(), "stops for 23m", "turned back at 50%", "is in ALARM") }, answeredBy(shopURL, "web:80", "500 from web:8080"))
-	wantEqual(t, "the answer afterwards", traffic.Get(shopURL).Outcome(), "web:80")
+	runFirst(t, func(t *testing.T) {
+		alb := newSharedALB(t)
+		ws, traffic := alb.Workspace(), alb.Serve(alb.Balancer, watchedPlane)
+		_, balancer, _ := strings.Cut(alb.ARN, ":loadbalancer/")
+		alarm := cloudwatch.Alarm{Name: lab.UniqueName("slow"), Period: 60, EvaluationPeriods: 22, DatapointsToAlarm: 20, Watches: cloudwatch.Metric{
+			Namespace: "AWS/ApplicationELB", MetricName: "HTTPCode_Target_5XX_Count", Dimensions: []cloudwatch.Dimension{{Name: "LoadBalancer", Value: balancer}},
+		}}
+		alb.SetAlarm(alarm)
+		ws.MustApply(alb.route("web"))
+		alb.SetPod("web", 8080, pods.Behaviour{FailShare: 1})
+		release := func(pause string) string {
+			return alb.route("web", alb.service("web", "8080"), outlastingLag, fmt.Sprintf("rollout = { steps = [50], pause = %s, alarms = [%q] }", pause, alarm.Name))
+		}
+		traffic.Await(answeredBy(shopURL, "web:80"))
+		ws.MustWrite(release("null"))
+		traffic.LosingNothing(func() { ws.MustFail(ws.Apply(), "stops for 23m", "turned back at 50%", "is in ALARM") }, answeredBy(shopURL, "web:80", "500 from web:8080"))
+		wantEqual(t, "the answer afterwards", traffic.Get(shopURL).Outcome(), "web:80")
 
-	// The control: with a pause that is set too short, the same alarm lets the release through. It first has to clear.
-	time.Sleep(time.Duration(alarm.EvaluationPeriods) * watchedPlane.MetricPeriod)
-	traffic.During(func() { ws.Must(ws.MustApply(release(`"1s"`)), "needs about 23m to fire, and pause is 1s") }, load.Request{URL: shopURL})
-	wantEqual(t, "the answer after the control", traffic.Get(shopURL).Outcome(), "500 from web:8080")
+		// The control: with a pause that is set too short, the same alarm lets the release through. It first has to clear.
+		time.Sleep(time.Duration(alarm.EvaluationPeriods) * watchedPlane.MetricPeriod)
+		traffic.During(func() { ws.Must(ws.MustApply(release(`"1s"`)), "needs about 23m to fire, and pause is 1s") }, load.Request{URL: shopURL})
+		wantEqual(t, "the answer after the control", traffic.Get(shopURL).Outcome(), "500 from web:8080")
+	})
 }
 
 func TestARolloutNeverGivesTheOldBackendOtherSettings(t *testing.T) {

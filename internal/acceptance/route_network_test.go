@@ -66,44 +66,46 @@ func TestRoutesComeThroughServerErrors(t *testing.T) {
 }
 
 func TestRoutesComeThroughTheLossOfEveryWritesFirstReply(t *testing.T) {
-	t.Parallel()
 	lags := map[string]time.Duration{"with current reads": 0, "with lagging reads": 1500 * time.Millisecond}
-	sideBySide(t, lags, func(t *testing.T, _ string, lag time.Duration) {
-		alb := newSharedALB(t)
-		alb.Wire.SetReadLag(lag)
-		var seen sync.Map
-		alb.Wire.After(func(call lab.Call) lab.Fault {
-			if _, repeated := seen.LoadOrStore(call.String()+string(call.Body), true); call.Write && !repeated {
-				return lab.Drop
-			}
-			return lab.Pass
+	startFirst(t, func() {
+		sideBySide(t, lags, func(t *testing.T, _ string, lag time.Duration) {
+			alb := newSharedALB(t)
+			alb.Wire.SetReadLag(lag)
+			var seen sync.Map
+			alb.Wire.After(func(call lab.Call) lab.Fault {
+				if _, repeated := seen.LoadOrStore(call.String()+string(call.Body), true); call.Write && !repeated {
+					return lab.Drop
+				}
+				return lab.Pass
+			})
+			throughNestedRoutes(alb, 3, func() { time.Sleep(lag) })
 		})
-		throughNestedRoutes(alb, 3, func() { time.Sleep(lag) })
 	})
 }
 
 func TestRunsThatFollowEachOtherFasterThanReadsCatchUp(t *testing.T) {
-	t.Parallel()
-	alb := newSharedALB(t)
-	alb.Wire.SetReadLag(5 * time.Second)
-	ws := alb.Workspace()
-	ws.MustWrite(alb.route("web"))
-	killAtWrite(alb.Site, ws, 3)
-	ok(0, ws.LoseState())(t)
-	// Reads may still hide the rule. The apply then finds it only beside its own, which it takes back.
-	if hasty := applyAdopting(ws); hasty.Err != nil {
-		ws.MustFail(hasty, "just after a kill, apply again")
-		alb.wantTraffic(map[string]string{"/": "web:80"})
-		time.Sleep(5 * time.Second)
-		ws.Must(applyAdopting(ws))
-	}
-	alb.wantObjects(1, 1, 1)
+	runFirst(t, func(t *testing.T) {
+		alb := newSharedALB(t)
+		alb.Wire.SetReadLag(5 * time.Second)
+		ws := alb.Workspace()
+		ws.MustWrite(alb.route("web"))
+		killAtWrite(alb.Site, ws, 3)
+		ok(0, ws.LoseState())(t)
+		// Reads may still hide the rule. The apply then finds it only beside its own, which it takes back.
+		if hasty := applyAdopting(ws); hasty.Err != nil {
+			ws.MustFail(hasty, "just after a kill, apply again")
+			alb.wantTraffic(map[string]string{"/": "web:80"})
+			time.Sleep(5 * time.Second)
+			ws.Must(applyAdopting(ws))
+		}
+		alb.wantObjects(1, 1, 1)
 
-	time.Sleep(5 * time.Second)
-	ws.MustDestroy()
-	ws.Must(ws.Apply())
-	alb.wantObjects(1, 1, 1)
-	alb.wantTraffic(map[string]string{"/": "web:80"})
+		time.Sleep(5 * time.Second)
+		ws.MustDestroy()
+		ws.Must(ws.Apply())
+		alb.wantObjects(1, 1, 1)
+		alb.wantTraffic(map[string]string{"/": "web:80"})
+	})
 }
 
 func TestABindingWaitsUntilTheControllersWebhookSeesItsGroup(t *testing.T) {

@@ -65,41 +65,42 @@ func TestARenameWithoutMovedLosesNoRequest(t *testing.T) {
 
 // The CLI picks the order. A key whose delete it begins long before the create has a gap, as the plan warns.
 func TestRenamedKeysWhoseCreatesComeFirstKeepServing(t *testing.T) {
-	t.Parallel()
-	sideBySide(t, map[string]int{"-parallelism=10": 30, "-parallelism=1": 4}, func(t *testing.T, parallelism string, keys int) {
-		alb := newSharedALB(t)
-		ws, traffic := alb.Workspace(), alb.Serve(alb.Balancer, laggingPlane)
-		keyed := func(key string) string {
-			each := fmt.Sprintf(`for_each = { for i in range(%d) : "%s-${i}" => i }`, keys, key)
-			return alb.route(key, each, `name = "app-${each.value}"`, at("/${each.value}"), alb.service("app", "80"))
-		}
-		alb.attributes("app")
-		// Left alone, the CLI begins the deletes first. Here they wait for two dependents in turn.
-		dependents := func(count int) string {
-			outer := slowToGo(fmt.Sprint("count = ", count, "; depends_on = [terraform_data.dependent]"))
-			after := strings.Repeat("; depends_on = [appexposure_route.old]", count)
-			return slowToGo(fmt.Sprint("count = ", count, after)) + strings.Replace(outer, `"dependent"`, `"outer"`, 1)
-		}
-		ws.MustApply(keyed("old") + dependents(1))
-		var requests []load.Request
-		for i := range keys {
-			requests = append(requests, answeredBy(fmt.Sprint(shopURL, "/", i), "app:80"))
-		}
-		traffic.Await(requests...)
-		var first lab.Result
-		tally := traffic.During(func() { first = applyTwiceAtMost(ws, keyed("new")+dependents(0), parallelism) }, requests...)
-		traffic.Await(requests...)
-		alb.wantObjects(keys, keys, keys)
-		ws.MustPlanEmpty()
+	startFirst(t, func() {
+		sideBySide(t, map[string]int{"-parallelism=10": 30, "-parallelism=1": 4}, func(t *testing.T, parallelism string, keys int) {
+			alb := newSharedALB(t)
+			ws, traffic := alb.Workspace(), alb.Serve(alb.Balancer, laggingPlane)
+			keyed := func(key string) string {
+				each := fmt.Sprintf(`for_each = { for i in range(%d) : "%s-${i}" => i }`, keys, key)
+				return alb.route(key, each, `name = "app-${each.value}"`, at("/${each.value}"), alb.service("app", "80"))
+			}
+			alb.attributes("app")
+			// Left alone, the CLI begins the deletes first. Here they wait for two dependents in turn.
+			dependents := func(count int) string {
+				outer := slowToGo(fmt.Sprint("count = ", count, "; depends_on = [terraform_data.dependent]"))
+				after := strings.Repeat("; depends_on = [appexposure_route.old]", count)
+				return slowToGo(fmt.Sprint("count = ", count, after)) + strings.Replace(outer, `"dependent"`, `"outer"`, 1)
+			}
+			ws.MustApply(keyed("old") + dependents(1))
+			var requests []load.Request
+			for i := range keys {
+				requests = append(requests, answeredBy(fmt.Sprint(shopURL, "/", i), "app:80"))
+			}
+			traffic.Await(requests...)
+			var first lab.Result
+			tally := traffic.During(func() { first = applyTwiceAtMost(ws, keyed("new")+dependents(0), parallelism) }, requests...)
+			traffic.Await(requests...)
+			alb.wantObjects(keys, keys, keys)
+			ws.MustPlanEmpty()
 
-		refused := regexp.MustCompile(`Error: There already is a route named "app-(\d+)"`).FindAllStringSubmatch(first.Output, -1)
-		if refused == nil {
-			t.Skip("the CLI began no create long before its delete")
-		}
-		ws.MustFail(first, "moved {", "It goes on serving")
-		for _, key := range refused {
-			wantEqual(t, "the outcomes of key "+key[1], slices.Collect(maps.Keys(tally.ByURL[shopURL+"/"+key[1]])), []string{"app:80"})
-		}
+			refused := regexp.MustCompile(`Error: There already is a route named "app-(\d+)"`).FindAllStringSubmatch(first.Output, -1)
+			if refused == nil {
+				t.Skip("the CLI began no create long before its delete")
+			}
+			ws.MustFail(first, "moved {", "It goes on serving")
+			for _, key := range refused {
+				wantEqual(t, "the outcomes of key "+key[1], slices.Collect(maps.Keys(tally.ByURL[shopURL+"/"+key[1]])), []string{"app:80"})
+			}
+		})
 	})
 }
 
