@@ -182,6 +182,8 @@ func (s *shared) checkRace(runs map[string]run, counts map[string]int) (unfinish
 	for _, t := range s.lost(s.takings) {
 		switch err := runs[t.to.owner()].errs[t.to.name()]; {
 		case err != nil && t.raced && s.wasThereFirst(t):
+		case err == nil && t.raced && s.hadPassingConsent(runs, t):
+			counts["passing consent"]++
 		case err == nil && len(runs[t.writer].errs) > 0: // A renumbering that the failed apply has left half done.
 			unfinished = append(unfinished, t)
 		default:
@@ -200,6 +202,17 @@ func (s *shared) wasThereFirst(t taking) bool {
 		}
 	}
 	return t.requests.empty()
+}
+
+// hadPassingConsent reports whether a third team's route had the requests for a moment, delegated them to the taker, and
+// then went back. Nothing tells a reader that a rule is still to be confirmed.
+func (s *shared) hadPassingConsent(runs map[string]run, t taking) bool {
+	return slices.ContainsFunc(s.takings, func(earlier taking) bool {
+		third := earlier.to
+		err := runs[third.owner()].errs[third.name()]
+		return earlier.from.name() == t.from.name() && err != nil && strings.Contains(err.Error(), "back as they were") &&
+			t.requests.without(s.consent(third.name(), t.to.owner())).empty()
+	})
 }
 
 // checkAtRest has the teams apply in turn, until a whole round changes no rule. If two undid each other, none would.
