@@ -2,7 +2,7 @@
 
 CLI     ?= tofu
 MODE    ?= cloudfront-alb
-VERSION ?= 0.2.0
+VERSION ?= 0.3.0
 PKG     ?= ./...
 CHECKS  ?= 12
 SEED    ?= 1000000
