@@ -1,0 +1,2050 @@
+data appexposure_edge:
+  type: block
+data appexposure_edge.cluster_secret:
+  optional: true
+  type: nested SINGLE
+data appexposure_edge.cluster_secret.name:
+  required: true
+  type: String
+data appexposure_edge.cluster_secret.namespace:
+  optional: true
+  type: String
+data appexposure_edge.dns_name:
+  computed: true
+  type: String
+data appexposure_edge.domain:
+  computed: true
+  type: String
+data appexposure_edge.exposure_mode:
+  computed: true
+  type: String
+data appexposure_edge.listener_arn:
+  computed: true
+  type: String
+data appexposure_edge.load_balancer:
+  optional: true
+  type: nested SINGLE
+data appexposure_edge.load_balancer.name:
+  required: true
+  type: String
+data appexposure_edge.load_balancer.port:
+  optional: true
+  type: Number
+data appexposure_edge.load_balancer_arn:
+  computed: true
+  type: String
+data appexposure_edge.region:
+  computed: true
+  type: String
+data appexposure_edge.routing_mode:
+  computed: true
+  type: String
+data appexposure_edge.security_group_ids:
+  computed: true
+  type: List[String]
+data appexposure_edge.vpc_id:
+  computed: true
+  type: String
+data appexposure_edge.zone_id:
+  computed: true
+  type: String
+data appexposure_probe:
+  type: block
+data appexposure_probe.authority:
+  optional: true
+  type: String
+data appexposure_probe.ca_certificate:
+  optional: true
+  type: String
+data appexposure_probe.detail:
+  computed: true
+  type: String
+data appexposure_probe.grpc_service:
+  optional: true
+  type: String
+data appexposure_probe.headers:
+  optional: true
+  sensitive: true
+  type: Map[String]
+data appexposure_probe.kind:
+  computed: true
+  optional: true
+  type: String
+data appexposure_probe.ok:
+  computed: true
+  type: Bool
+data appexposure_probe.path:
+  optional: true
+  type: String
+data appexposure_probe.plugin_name:
+  computed: true
+  type: String
+data appexposure_probe.plugin_version:
+  computed: true
+  type: String
+data appexposure_probe.status_code:
+  computed: true
+  type: Number
+data appexposure_probe.success_codes:
+  optional: true
+  type: String
+data appexposure_probe.timeout:
+  optional: true
+  type: String
+data appexposure_probe.url:
+  required: true
+  type: String
+data appexposure_probe.wait:
+  optional: true
+  type: String
+data appexposure_route_table:
+  type: block
+data appexposure_route_table.check_balancer:
+  optional: true
+  type: Bool
+data appexposure_route_table.check_targets:
+  optional: true
+  type: Bool
+data appexposure_route_table.findings:
+  computed: true
+  type: nested LIST
+data appexposure_route_table.findings.kind:
+  computed: true
+  type: String
+data appexposure_route_table.findings.message:
+  computed: true
+  type: String
+data appexposure_route_table.findings.owner:
+  computed: true
+  type: String
+data appexposure_route_table.findings.priority:
+  computed: true
+  type: Number
+data appexposure_route_table.findings.route:
+  computed: true
+  type: String
+data appexposure_route_table.findings.rule_arn:
+  computed: true
+  type: String
+data appexposure_route_table.listener_arn:
+  required: true
+  type: String
+data appexposure_route_table.matches:
+  computed: true
+  type: nested MAP
+data appexposure_route_table.matches.action:
+  computed: true
+  type: String
+data appexposure_route_table.matches.backend_path:
+  computed: true
+  type: String
+data appexposure_route_table.matches.backends:
+  computed: true
+  type: nested LIST
+data appexposure_route_table.matches.backends.healthy_targets:
+  computed: true
+  type: Number
+data appexposure_route_table.matches.backends.service:
+  computed: true
+  type: String
+data appexposure_route_table.matches.backends.share:
+  computed: true
+  type: Number
+data appexposure_route_table.matches.backends.target_group_arn:
+  computed: true
+  type: String
+data appexposure_route_table.matches.certain:
+  computed: true
+  type: Bool
+data appexposure_route_table.matches.owner:
+  computed: true
+  type: String
+data appexposure_route_table.matches.priority:
+  computed: true
+  type: Number
+data appexposure_route_table.matches.route:
+  computed: true
+  type: String
+data appexposure_route_table.matches.rule_arn:
+  computed: true
+  type: String
+data appexposure_route_table.matches.target_group_arn:
+  computed: true
+  type: String
+data appexposure_route_table.mermaid:
+  computed: true
+  type: String
+data appexposure_route_table.requests:
+  optional: true
+  type: nested MAP
+data appexposure_route_table.requests.headers:
+  optional: true
+  sensitive: true
+  type: Map[String]
+data appexposure_route_table.requests.method:
+  optional: true
+  type: String
+data appexposure_route_table.requests.source_ip:
+  optional: true
+  type: String
+data appexposure_route_table.requests.url:
+  optional: true
+  type: String
+data appexposure_route_table.rules:
+  computed: true
+  type: nested LIST
+data appexposure_route_table.rules.action:
+  computed: true
+  type: String
+data appexposure_route_table.rules.backends:
+  computed: true
+  type: nested LIST
+data appexposure_route_table.rules.backends.healthy_targets:
+  computed: true
+  type: Number
+data appexposure_route_table.rules.backends.service:
+  computed: true
+  type: String
+data appexposure_route_table.rules.backends.share:
+  computed: true
+  type: Number
+data appexposure_route_table.rules.backends.target_group_arn:
+  computed: true
+  type: String
+data appexposure_route_table.rules.match:
+  computed: true
+  type: String
+data appexposure_route_table.rules.owner:
+  computed: true
+  type: String
+data appexposure_route_table.rules.priority:
+  computed: true
+  type: Number
+data appexposure_route_table.rules.route:
+  computed: true
+  type: String
+data appexposure_route_table.rules.rule_arn:
+  computed: true
+  type: String
+data appexposure_route_table.rules.shadowed_by:
+  computed: true
+  type: String
+data appexposure_route_table.rules.target_group_arn:
+  computed: true
+  type: String
+data appexposure_route_table.text:
+  computed: true
+  type: String
+function assumed_role_arn:
+  type: '[tftypes.String tftypes.String] tftypes.String'
+identity appexposure_aws_credentials_secret:
+  type: tftypes.Object["name":tftypes.String, "namespace":tftypes.String]
+identity appexposure_backend:
+  type: tftypes.Object["id":tftypes.String]
+identity appexposure_cluster_secret:
+  type: tftypes.Object["name":tftypes.String, "namespace":tftypes.String]
+identity appexposure_cluster_secret_labels:
+  type: tftypes.Object["name":tftypes.String, "namespace":tftypes.String]
+identity appexposure_controller_access:
+  type: tftypes.Object["name":tftypes.String]
+identity appexposure_gateway_route:
+  type: tftypes.Object["name":tftypes.String, "namespace":tftypes.String]
+identity appexposure_graceful_pods:
+  type: tftypes.Object["namespace":tftypes.String]
+identity appexposure_ingress_class:
+  type: tftypes.Object["name":tftypes.String]
+identity appexposure_lb_port_mapping:
+  type: tftypes.Object["id":tftypes.String]
+identity appexposure_pod_sidecar:
+  type: tftypes.Object["name":tftypes.String, "namespace":tftypes.String]
+identity appexposure_route:
+  type: tftypes.Object["id":tftypes.String]
+identity appexposure_route_set:
+  type: tftypes.Object["id":tftypes.String]
+identity appexposure_service_port_pair:
+  type: tftypes.Object["companion_name":tftypes.String, "namespace":tftypes.String,
+    "port":tftypes.String, "service":tftypes.String]
+list appexposure_route:
+  type: block
+list appexposure_route.listener_arn:
+  required: true
+  type: String
+provider appexposure:
+  type: block
+provider appexposure.aws:
+  optional: true
+  type: nested SINGLE
+provider appexposure.aws.assume_role:
+  optional: true
+  type: nested SINGLE
+provider appexposure.aws.assume_role.duration:
+  optional: true
+  type: String
+provider appexposure.aws.assume_role.external_id:
+  optional: true
+  type: String
+provider appexposure.aws.assume_role.role_arn:
+  required: true
+  type: String
+provider appexposure.aws.assume_role.session_name:
+  optional: true
+  type: String
+provider appexposure.aws.assume_role_with_web_identity:
+  optional: true
+  type: nested SINGLE
+provider appexposure.aws.assume_role_with_web_identity.duration:
+  optional: true
+  type: String
+provider appexposure.aws.assume_role_with_web_identity.role_arn:
+  required: true
+  type: String
+provider appexposure.aws.assume_role_with_web_identity.session_name:
+  optional: true
+  type: String
+provider appexposure.aws.assume_role_with_web_identity.web_identity_token:
+  optional: true
+  sensitive: true
+  type: String
+provider appexposure.aws.assume_role_with_web_identity.web_identity_token_file:
+  optional: true
+  type: String
+provider appexposure.aws.default_tags:
+  optional: true
+  type: Map[String]
+provider appexposure.aws.endpoint:
+  optional: true
+  type: String
+provider appexposure.aws.profile:
+  optional: true
+  type: String
+provider appexposure.aws.region:
+  optional: true
+  type: String
+provider appexposure.aws.shared_config_files:
+  optional: true
+  type: List[String]
+provider appexposure.aws.shared_credentials_files:
+  optional: true
+  type: List[String]
+provider appexposure.azure:
+  optional: true
+  type: nested SINGLE
+provider appexposure.azure.access_token:
+  optional: true
+  sensitive: true
+  type: String
+provider appexposure.azure.client_id:
+  optional: true
+  type: String
+provider appexposure.azure.client_id_file_path:
+  optional: true
+  type: String
+provider appexposure.azure.client_secret:
+  optional: true
+  sensitive: true
+  type: String
+provider appexposure.azure.endpoint:
+  optional: true
+  type: String
+provider appexposure.azure.environment:
+  optional: true
+  type: String
+provider appexposure.azure.oidc_token:
+  optional: true
+  sensitive: true
+  type: String
+provider appexposure.azure.oidc_token_file_path:
+  optional: true
+  type: String
+provider appexposure.azure.tenant_id:
+  optional: true
+  type: String
+provider appexposure.azure.use_msi:
+  optional: true
+  type: Bool
+provider appexposure.kubernetes:
+  optional: true
+  type: nested SINGLE
+provider appexposure.kubernetes.client_certificate:
+  optional: true
+  type: String
+provider appexposure.kubernetes.client_key:
+  optional: true
+  sensitive: true
+  type: String
+provider appexposure.kubernetes.cluster_ca_certificate:
+  optional: true
+  type: String
+provider appexposure.kubernetes.config_context:
+  optional: true
+  type: String
+provider appexposure.kubernetes.config_path:
+  optional: true
+  type: String
+provider appexposure.kubernetes.eks_cluster_name:
+  optional: true
+  type: String
+provider appexposure.kubernetes.exec:
+  optional: true
+  type: nested SINGLE
+provider appexposure.kubernetes.exec.api_version:
+  required: true
+  type: String
+provider appexposure.kubernetes.exec.args:
+  optional: true
+  type: List[String]
+provider appexposure.kubernetes.exec.command:
+  required: true
+  type: String
+provider appexposure.kubernetes.exec.env:
+  optional: true
+  sensitive: true
+  type: Map[String]
+provider appexposure.kubernetes.host:
+  optional: true
+  type: String
+provider appexposure.kubernetes.insecure:
+  optional: true
+  type: Bool
+provider appexposure.kubernetes.proxy_url:
+  optional: true
+  type: String
+provider appexposure.kubernetes.tls_server_name:
+  optional: true
+  type: String
+provider appexposure.kubernetes.token:
+  optional: true
+  sensitive: true
+  type: String
+provider appexposure.owner:
+  optional: true
+  type: String
+provider appexposure.parallelism:
+  optional: true
+  type: Number
+provider appexposure.strict:
+  optional: true
+  type: Bool
+resource appexposure_aws_credentials_secret:
+  type: block
+resource appexposure_aws_credentials_secret.claim:
+  computed: true
+  type: String
+resource appexposure_aws_credentials_secret.drift:
+  computed: true
+  default: '[]'
+  type: List[String]
+resource appexposure_aws_credentials_secret.duration:
+  computed: true
+  default: 1h
+  optional: true
+  type: String
+resource appexposure_aws_credentials_secret.expires_at:
+  computed: true
+  type: String
+resource appexposure_aws_credentials_secret.external_id:
+  optional: true
+  type: String
+resource appexposure_aws_credentials_secret.format:
+  computed: true
+  default: ini
+  optional: true
+  type: String
+resource appexposure_aws_credentials_secret.id:
+  computed: true
+  type: String
+resource appexposure_aws_credentials_secret.name:
+  required: true
+  type: String
+resource appexposure_aws_credentials_secret.namespace:
+  required: true
+  type: String
+resource appexposure_aws_credentials_secret.renew_before:
+  optional: true
+  type: String
+resource appexposure_aws_credentials_secret.role_arn:
+  required: true
+  type: String
+resource appexposure_aws_credentials_secret.session_name:
+  computed: true
+  default: appexposure
+  optional: true
+  type: String
+resource appexposure_backend:
+  type: block
+resource appexposure_backend.allow_from_security_groups:
+  optional: true
+  type: List[String]
+resource appexposure_backend.arn:
+  computed: true
+  type: String
+resource appexposure_backend.backend_tls:
+  computed: true
+  default: "false"
+  optional: true
+  type: Bool
+resource appexposure_backend.binding_api:
+  computed: true
+  optional: true
+  type: String
+resource appexposure_backend.binding_name:
+  computed: true
+  type: String
+resource appexposure_backend.binding_role_arn:
+  optional: true
+  type: String
+resource appexposure_backend.claim:
+  computed: true
+  type: String
+resource appexposure_backend.deregistration_delay:
+  optional: true
+  type: String
+resource appexposure_backend.drift:
+  computed: true
+  default: '[]'
+  type: List[String]
+resource appexposure_backend.health_check:
+  optional: true
+  type: nested SINGLE
+resource appexposure_backend.health_check.healthy_threshold:
+  optional: true
+  type: Number
+resource appexposure_backend.health_check.interval:
+  optional: true
+  type: String
+resource appexposure_backend.health_check.path:
+  optional: true
+  type: String
+resource appexposure_backend.health_check.port:
+  optional: true
+  type: String
+resource appexposure_backend.health_check.protocol:
+  optional: true
+  type: String
+resource appexposure_backend.health_check.success_codes:
+  optional: true
+  type: String
+resource appexposure_backend.health_check.timeout:
+  optional: true
+  type: String
+resource appexposure_backend.health_check.unhealthy_threshold:
+  optional: true
+  type: Number
+resource appexposure_backend.id:
+  computed: true
+  type: String
+resource appexposure_backend.ip_address_type:
+  computed: true
+  default: ipv4
+  optional: true
+  type: String
+resource appexposure_backend.listener_arn:
+  required: true
+  type: String
+resource appexposure_backend.name:
+  required: true
+  type: String
+resource appexposure_backend.protocol:
+  computed: true
+  default: http1
+  optional: true
+  type: String
+resource appexposure_backend.service:
+  required: true
+  type: nested SINGLE
+resource appexposure_backend.service.name:
+  required: true
+  type: String
+resource appexposure_backend.service.namespace:
+  required: true
+  type: String
+resource appexposure_backend.service.port:
+  required: true
+  type: String
+resource appexposure_backend.stickiness_duration:
+  optional: true
+  type: String
+resource appexposure_backend.switch_delay:
+  computed: true
+  default: 15s
+  optional: true
+  type: String
+resource appexposure_backend.tags:
+  optional: true
+  type: Map[String]
+resource appexposure_backend.tags_all:
+  computed: true
+  type: Map[String]
+resource appexposure_backend.target_group_attributes:
+  optional: true
+  type: Map[String]
+resource appexposure_backend.target_type:
+  computed: true
+  default: ip
+  optional: true
+  type: String
+resource appexposure_backend.timeouts:
+  optional: true
+  type: nested SINGLE
+resource appexposure_backend.timeouts.create:
+  optional: true
+  type: String
+resource appexposure_backend.timeouts.delete:
+  optional: true
+  type: String
+resource appexposure_backend.timeouts.update:
+  optional: true
+  type: String
+resource appexposure_backend.wait_for_drain:
+  optional: true
+  type: Bool
+resource appexposure_cluster_secret:
+  type: block
+resource appexposure_cluster_secret.annotations:
+  optional: true
+  type: Map[String]
+resource appexposure_cluster_secret.aws_auth:
+  optional: true
+  type: nested SINGLE
+resource appexposure_cluster_secret.aws_auth.ca_certificate:
+  optional: true
+  type: String
+resource appexposure_cluster_secret.aws_auth.cluster_name:
+  required: true
+  type: String
+resource appexposure_cluster_secret.aws_auth.role_arn:
+  optional: true
+  type: String
+resource appexposure_cluster_secret.claim:
+  computed: true
+  type: String
+resource appexposure_cluster_secret.cluster_resources:
+  optional: true
+  type: Bool
+resource appexposure_cluster_secret.config_wo:
+  optional: true
+  sensitive: true
+  type: String
+  writeOnly: true
+resource appexposure_cluster_secret.config_wo_version:
+  optional: true
+  type: Number
+resource appexposure_cluster_secret.display_name:
+  optional: true
+  type: String
+resource appexposure_cluster_secret.drift:
+  computed: true
+  default: '[]'
+  type: List[String]
+resource appexposure_cluster_secret.force:
+  computed: true
+  default: "false"
+  optional: true
+  type: Bool
+resource appexposure_cluster_secret.id:
+  computed: true
+  type: String
+resource appexposure_cluster_secret.labels:
+  optional: true
+  type: Map[String]
+resource appexposure_cluster_secret.name:
+  required: true
+  type: String
+resource appexposure_cluster_secret.namespace:
+  computed: true
+  default: argocd
+  optional: true
+  type: String
+resource appexposure_cluster_secret.namespaces:
+  optional: true
+  type: List[String]
+resource appexposure_cluster_secret.project:
+  optional: true
+  type: String
+resource appexposure_cluster_secret.server:
+  required: true
+  type: String
+resource appexposure_cluster_secret.shard:
+  optional: true
+  type: Number
+resource appexposure_cluster_secret_labels:
+  type: block
+resource appexposure_cluster_secret_labels.annotations:
+  optional: true
+  type: Map[String]
+resource appexposure_cluster_secret_labels.claim:
+  computed: true
+  type: String
+resource appexposure_cluster_secret_labels.drift:
+  computed: true
+  default: '[]'
+  type: List[String]
+resource appexposure_cluster_secret_labels.field_manager:
+  computed: true
+  type: String
+resource appexposure_cluster_secret_labels.force:
+  computed: true
+  default: "false"
+  optional: true
+  type: Bool
+resource appexposure_cluster_secret_labels.id:
+  computed: true
+  type: String
+resource appexposure_cluster_secret_labels.labels:
+  optional: true
+  type: Map[String]
+resource appexposure_cluster_secret_labels.name:
+  required: true
+  type: String
+resource appexposure_cluster_secret_labels.namespace:
+  computed: true
+  default: argocd
+  optional: true
+  type: String
+resource appexposure_controller_access:
+  type: block
+resource appexposure_controller_access.claim:
+  computed: true
+  type: String
+resource appexposure_controller_access.drift:
+  computed: true
+  default: '[]'
+  type: List[String]
+resource appexposure_controller_access.id:
+  computed: true
+  type: String
+resource appexposure_controller_access.name:
+  required: true
+  type: String
+resource appexposure_controller_access.role_arn:
+  required: true
+  type: String
+resource appexposure_controller_access.rules:
+  computed: true
+  default: '[{"api_groups":["elbv2.services.k8s.aws"],"resource_names":<null>,"resources":["*"],"verbs":["*"]},{"api_groups":["elbv2.k8s.aws"],"resource_names":<null>,"resources":["targetgroupbindings"],"verbs":["*"]}]'
+  optional: true
+  type: nested LIST
+resource appexposure_controller_access.rules.api_groups:
+  optional: true
+  type: List[String]
+resource appexposure_controller_access.rules.resource_names:
+  optional: true
+  type: List[String]
+resource appexposure_controller_access.rules.resources:
+  optional: true
+  type: List[String]
+resource appexposure_controller_access.rules.verbs:
+  optional: true
+  type: List[String]
+resource appexposure_controller_access.session_name:
+  required: true
+  type: String
+resource appexposure_controller_access.subject:
+  computed: true
+  type: String
+resource appexposure_controller_access.users:
+  optional: true
+  type: List[String]
+resource appexposure_gateway_route:
+  type: block
+resource appexposure_gateway_route.claim:
+  computed: true
+  type: String
+resource appexposure_gateway_route.drift:
+  computed: true
+  default: '[]'
+  type: List[String]
+resource appexposure_gateway_route.gateway:
+  required: true
+  type: nested SINGLE
+resource appexposure_gateway_route.gateway.name:
+  required: true
+  type: String
+resource appexposure_gateway_route.gateway.namespace:
+  optional: true
+  type: String
+resource appexposure_gateway_route.gateway.section_name:
+  optional: true
+  type: String
+resource appexposure_gateway_route.hosts:
+  required: true
+  type: List[String]
+resource appexposure_gateway_route.id:
+  computed: true
+  type: String
+resource appexposure_gateway_route.name:
+  required: true
+  type: String
+resource appexposure_gateway_route.namespace:
+  required: true
+  type: String
+resource appexposure_gateway_route.path:
+  computed: true
+  default: /
+  optional: true
+  type: String
+resource appexposure_gateway_route.path_type:
+  computed: true
+  default: prefix
+  optional: true
+  type: String
+resource appexposure_gateway_route.request_timeout:
+  optional: true
+  type: String
+resource appexposure_gateway_route.service:
+  required: true
+  type: nested SINGLE
+resource appexposure_gateway_route.service.grpc_port:
+  optional: true
+  type: String
+resource appexposure_gateway_route.service.name:
+  required: true
+  type: String
+resource appexposure_gateway_route.service.port:
+  required: true
+  type: String
+resource appexposure_gateway_route.strip_prefix:
+  computed: true
+  default: "false"
+  optional: true
+  type: Bool
+resource appexposure_gateway_route.timeouts:
+  optional: true
+  type: nested SINGLE
+resource appexposure_gateway_route.timeouts.create:
+  optional: true
+  type: String
+resource appexposure_gateway_route.timeouts.delete:
+  optional: true
+  type: String
+resource appexposure_gateway_route.timeouts.update:
+  optional: true
+  type: String
+resource appexposure_gateway_route.wait_for_accepted:
+  computed: true
+  default: "true"
+  optional: true
+  type: Bool
+resource appexposure_graceful_pods:
+  type: block
+resource appexposure_graceful_pods.claim:
+  computed: true
+  type: String
+resource appexposure_graceful_pods.drift:
+  computed: true
+  default: '[]'
+  type: List[String]
+resource appexposure_graceful_pods.id:
+  computed: true
+  type: String
+resource appexposure_graceful_pods.match_labels:
+  optional: true
+  type: Map[String]
+resource appexposure_graceful_pods.namespace:
+  required: true
+  type: String
+resource appexposure_graceful_pods.stop_delay:
+  computed: true
+  default: 30s
+  optional: true
+  type: String
+resource appexposure_graceful_pods.timeouts:
+  optional: true
+  type: nested SINGLE
+resource appexposure_graceful_pods.timeouts.create:
+  optional: true
+  type: String
+resource appexposure_graceful_pods.timeouts.delete:
+  optional: true
+  type: String
+resource appexposure_graceful_pods.timeouts.update:
+  optional: true
+  type: String
+resource appexposure_ingress_class:
+  type: block
+resource appexposure_ingress_class.certificate_arns:
+  optional: true
+  type: List[String]
+resource appexposure_ingress_class.claim:
+  computed: true
+  type: String
+resource appexposure_ingress_class.controller:
+  computed: true
+  optional: true
+  type: String
+resource appexposure_ingress_class.default:
+  computed: true
+  default: "false"
+  optional: true
+  type: Bool
+resource appexposure_ingress_class.drift:
+  computed: true
+  default: '[]'
+  type: List[String]
+resource appexposure_ingress_class.exposure_mode:
+  optional: true
+  type: String
+resource appexposure_ingress_class.group:
+  computed: true
+  optional: true
+  type: String
+resource appexposure_ingress_class.id:
+  computed: true
+  type: String
+resource appexposure_ingress_class.inbound_cidrs:
+  optional: true
+  type: List[String]
+resource appexposure_ingress_class.ip_address_type:
+  optional: true
+  type: String
+resource appexposure_ingress_class.load_balancer_name:
+  optional: true
+  type: String
+resource appexposure_ingress_class.name:
+  required: true
+  type: String
+resource appexposure_ingress_class.scheme:
+  computed: true
+  optional: true
+  type: String
+resource appexposure_ingress_class.ssl_redirect_port:
+  optional: true
+  type: Number
+resource appexposure_ingress_class.subnet_ids:
+  optional: true
+  type: List[String]
+resource appexposure_ingress_class.tags:
+  optional: true
+  type: Map[String]
+resource appexposure_lb_port_mapping:
+  type: block
+resource appexposure_lb_port_mapping.allow_from_security_groups:
+  optional: true
+  type: List[String]
+resource appexposure_lb_port_mapping.azure:
+  optional: true
+  type: nested SINGLE
+resource appexposure_lb_port_mapping.azure.backend_pool:
+  required: true
+  type: String
+resource appexposure_lb_port_mapping.azure.disable_outbound_snat:
+  optional: true
+  type: Bool
+resource appexposure_lb_port_mapping.azure.frontend_ip_configuration:
+  optional: true
+  type: String
+resource appexposure_lb_port_mapping.backend_port:
+  required: true
+  type: Number
+resource appexposure_lb_port_mapping.binding_api:
+  computed: true
+  optional: true
+  type: String
+resource appexposure_lb_port_mapping.binding_name:
+  computed: true
+  type: String
+resource appexposure_lb_port_mapping.binding_role_arn:
+  optional: true
+  type: String
+resource appexposure_lb_port_mapping.certificate_arn:
+  optional: true
+  type: String
+resource appexposure_lb_port_mapping.claim:
+  computed: true
+  type: String
+resource appexposure_lb_port_mapping.deregistration_delay:
+  optional: true
+  type: String
+resource appexposure_lb_port_mapping.drift:
+  computed: true
+  default: '[]'
+  type: List[String]
+resource appexposure_lb_port_mapping.frontend_port:
+  required: true
+  type: Number
+resource appexposure_lb_port_mapping.health_check:
+  optional: true
+  type: nested SINGLE
+resource appexposure_lb_port_mapping.health_check.healthy_threshold:
+  optional: true
+  type: Number
+resource appexposure_lb_port_mapping.health_check.interval:
+  optional: true
+  type: String
+resource appexposure_lb_port_mapping.health_check.path:
+  optional: true
+  type: String
+resource appexposure_lb_port_mapping.health_check.port:
+  optional: true
+  type: String
+resource appexposure_lb_port_mapping.health_check.protocol:
+  optional: true
+  type: String
+resource appexposure_lb_port_mapping.health_check.success_codes:
+  optional: true
+  type: String
+resource appexposure_lb_port_mapping.health_check.timeout:
+  optional: true
+  type: String
+resource appexposure_lb_port_mapping.health_check.unhealthy_threshold:
+  optional: true
+  type: Number
+resource appexposure_lb_port_mapping.id:
+  computed: true
+  type: String
+resource appexposure_lb_port_mapping.ip_address_type:
+  optional: true
+  type: String
+resource appexposure_lb_port_mapping.listener_arn:
+  computed: true
+  type: String
+resource appexposure_lb_port_mapping.load_balancer_id:
+  required: true
+  type: String
+resource appexposure_lb_port_mapping.name:
+  required: true
+  type: String
+resource appexposure_lb_port_mapping.preserve_client_ip:
+  optional: true
+  type: Bool
+resource appexposure_lb_port_mapping.protocol:
+  computed: true
+  default: tcp
+  optional: true
+  type: String
+resource appexposure_lb_port_mapping.proxy_protocol:
+  optional: true
+  type: Bool
+resource appexposure_lb_port_mapping.service:
+  optional: true
+  type: nested SINGLE
+resource appexposure_lb_port_mapping.service.name:
+  required: true
+  type: String
+resource appexposure_lb_port_mapping.service.namespace:
+  required: true
+  type: String
+resource appexposure_lb_port_mapping.service.port:
+  required: true
+  type: String
+resource appexposure_lb_port_mapping.ssl_policy:
+  optional: true
+  type: String
+resource appexposure_lb_port_mapping.switch_delay:
+  optional: true
+  type: String
+resource appexposure_lb_port_mapping.tags:
+  optional: true
+  type: Map[String]
+resource appexposure_lb_port_mapping.tags_all:
+  computed: true
+  type: Map[String]
+resource appexposure_lb_port_mapping.target_group_arn:
+  computed: true
+  type: String
+resource appexposure_lb_port_mapping.target_type:
+  optional: true
+  type: String
+resource appexposure_lb_port_mapping.targets:
+  optional: true
+  type: List[String]
+resource appexposure_lb_port_mapping.timeouts:
+  optional: true
+  type: nested SINGLE
+resource appexposure_lb_port_mapping.timeouts.create:
+  optional: true
+  type: String
+resource appexposure_lb_port_mapping.timeouts.delete:
+  optional: true
+  type: String
+resource appexposure_lb_port_mapping.timeouts.update:
+  optional: true
+  type: String
+resource appexposure_lb_port_mapping.wait_for_drain:
+  optional: true
+  type: Bool
+resource appexposure_pod_sidecar:
+  type: block
+resource appexposure_pod_sidecar.app_env:
+  optional: true
+  type: Map[String]
+resource appexposure_pod_sidecar.app_volume_mounts:
+  optional: true
+  type: DynamicPseudoType
+resource appexposure_pod_sidecar.claim:
+  computed: true
+  type: String
+resource appexposure_pod_sidecar.container:
+  required: true
+  type: DynamicPseudoType
+resource appexposure_pod_sidecar.drift:
+  computed: true
+  default: '[]'
+  type: List[String]
+resource appexposure_pod_sidecar.id:
+  computed: true
+  type: String
+resource appexposure_pod_sidecar.match_labels:
+  optional: true
+  type: Map[String]
+resource appexposure_pod_sidecar.name:
+  required: true
+  type: String
+resource appexposure_pod_sidecar.namespace:
+  required: true
+  type: String
+resource appexposure_pod_sidecar.policy_name:
+  computed: true
+  type: String
+resource appexposure_pod_sidecar.timeouts:
+  optional: true
+  type: nested SINGLE
+resource appexposure_pod_sidecar.timeouts.create:
+  optional: true
+  type: String
+resource appexposure_pod_sidecar.timeouts.delete:
+  optional: true
+  type: String
+resource appexposure_pod_sidecar.timeouts.update:
+  optional: true
+  type: String
+resource appexposure_pod_sidecar.volumes:
+  optional: true
+  type: DynamicPseudoType
+resource appexposure_pod_sidecar.workload:
+  optional: true
+  type: nested SINGLE
+resource appexposure_pod_sidecar.workload.kind:
+  required: true
+  type: String
+resource appexposure_pod_sidecar.workload.name:
+  required: true
+  type: String
+resource appexposure_route:
+  type: block
+resource appexposure_route.allow_from_security_groups:
+  optional: true
+  type: List[String]
+resource appexposure_route.backend_stickiness_duration:
+  optional: true
+  type: String
+resource appexposure_route.backend_tls:
+  computed: true
+  default: "false"
+  optional: true
+  type: Bool
+resource appexposure_route.backends:
+  optional: true
+  type: nested MAP
+resource appexposure_route.backends.service:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route.backends.service.name:
+  required: true
+  type: String
+resource appexposure_route.backends.service.namespace:
+  required: true
+  type: String
+resource appexposure_route.backends.service.port:
+  required: true
+  type: String
+resource appexposure_route.backends.target_group_arn:
+  optional: true
+  type: String
+resource appexposure_route.backends.weight:
+  computed: true
+  optional: true
+  type: Number
+resource appexposure_route.binding_api:
+  computed: true
+  optional: true
+  type: String
+resource appexposure_route.binding_name:
+  computed: true
+  type: String
+resource appexposure_route.binding_names:
+  computed: true
+  type: Map[String]
+resource appexposure_route.binding_role_arn:
+  optional: true
+  type: String
+resource appexposure_route.claim:
+  computed: true
+  type: String
+resource appexposure_route.delegate:
+  optional: true
+  type: Map[List[String]]
+resource appexposure_route.deregistration_delay:
+  optional: true
+  type: String
+resource appexposure_route.drift:
+  computed: true
+  default: '[]'
+  type: List[String]
+resource appexposure_route.except_hosts:
+  optional: true
+  type: List[String]
+resource appexposure_route.except_paths:
+  optional: true
+  type: List[String]
+resource appexposure_route.fixed_response:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route.fixed_response.body:
+  optional: true
+  type: String
+resource appexposure_route.fixed_response.content_type:
+  computed: true
+  default: text/plain
+  optional: true
+  type: String
+resource appexposure_route.fixed_response.status:
+  required: true
+  type: Number
+resource appexposure_route.header_patterns:
+  optional: true
+  sensitive: true
+  type: Map[List[String]]
+resource appexposure_route.headers:
+  optional: true
+  sensitive: true
+  type: Map[List[String]]
+resource appexposure_route.health_check:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route.health_check.healthy_threshold:
+  optional: true
+  type: Number
+resource appexposure_route.health_check.interval:
+  optional: true
+  type: String
+resource appexposure_route.health_check.path:
+  optional: true
+  type: String
+resource appexposure_route.health_check.port:
+  optional: true
+  type: String
+resource appexposure_route.health_check.protocol:
+  optional: true
+  type: String
+resource appexposure_route.health_check.success_codes:
+  optional: true
+  type: String
+resource appexposure_route.health_check.timeout:
+  optional: true
+  type: String
+resource appexposure_route.health_check.unhealthy_threshold:
+  optional: true
+  type: Number
+resource appexposure_route.hosts:
+  optional: true
+  type: List[String]
+resource appexposure_route.id:
+  computed: true
+  type: String
+resource appexposure_route.ingress:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route.ingress.class:
+  required: true
+  type: String
+resource appexposure_route.ingress.namespace:
+  optional: true
+  type: String
+resource appexposure_route.ingress.order:
+  optional: true
+  type: Number
+resource appexposure_route.ip_address_type:
+  computed: true
+  default: ipv4
+  optional: true
+  type: String
+resource appexposure_route.jwt:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route.jwt.audience_format:
+  optional: true
+  type: String
+resource appexposure_route.jwt.audiences:
+  optional: true
+  type: List[String]
+resource appexposure_route.jwt.claims:
+  optional: true
+  type: nested MAP
+resource appexposure_route.jwt.claims.format:
+  computed: true
+  optional: true
+  type: String
+resource appexposure_route.jwt.claims.values:
+  optional: true
+  type: List[String]
+resource appexposure_route.jwt.issuer:
+  required: true
+  type: String
+resource appexposure_route.jwt.jwks_url:
+  required: true
+  type: String
+resource appexposure_route.jwt_audience_format:
+  computed: true
+  type: String
+resource appexposure_route.listener_arn:
+  required: true
+  type: String
+resource appexposure_route.login:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route.login.cognito:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route.login.cognito.client_id:
+  required: true
+  type: String
+resource appexposure_route.login.cognito.domain:
+  required: true
+  type: String
+resource appexposure_route.login.cognito.user_pool_arn:
+  required: true
+  type: String
+resource appexposure_route.login.cookie_name:
+  optional: true
+  type: String
+resource appexposure_route.login.extra_parameters:
+  optional: true
+  type: Map[String]
+resource appexposure_route.login.match_callback:
+  computed: true
+  default: "true"
+  optional: true
+  type: Bool
+resource appexposure_route.login.oidc:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route.login.oidc.authorization_endpoint:
+  computed: true
+  optional: true
+  type: String
+resource appexposure_route.login.oidc.client_id:
+  required: true
+  type: String
+resource appexposure_route.login.oidc.client_secret_wo:
+  optional: true
+  sensitive: true
+  type: String
+  writeOnly: true
+resource appexposure_route.login.oidc.client_secret_wo_version:
+  optional: true
+  type: Number
+resource appexposure_route.login.oidc.issuer:
+  required: true
+  type: String
+resource appexposure_route.login.oidc.token_endpoint:
+  computed: true
+  optional: true
+  type: String
+resource appexposure_route.login.oidc.user_info_endpoint:
+  computed: true
+  optional: true
+  type: String
+resource appexposure_route.login.on_unauthenticated:
+  optional: true
+  type: String
+resource appexposure_route.login.scope:
+  optional: true
+  type: String
+resource appexposure_route.login.session_timeout:
+  optional: true
+  type: String
+resource appexposure_route.methods:
+  optional: true
+  type: List[String]
+resource appexposure_route.name:
+  required: true
+  type: String
+resource appexposure_route.otherwise:
+  optional: true
+  type: String
+resource appexposure_route.override:
+  optional: true
+  type: Bool
+resource appexposure_route.path:
+  computed: true
+  default: /
+  optional: true
+  type: String
+resource appexposure_route.path_type:
+  computed: true
+  default: prefix
+  optional: true
+  type: String
+resource appexposure_route.paths:
+  optional: true
+  type: List[String]
+resource appexposure_route.priority:
+  optional: true
+  type: Number
+resource appexposure_route.protocol:
+  computed: true
+  default: http1
+  optional: true
+  type: String
+resource appexposure_route.public:
+  computed: true
+  default: "false"
+  optional: true
+  type: Bool
+resource appexposure_route.query:
+  optional: true
+  type: Map[List[String]]
+resource appexposure_route.query_patterns:
+  optional: true
+  type: List[List[Map[String]]]
+resource appexposure_route.redirect:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route.redirect.drop_query:
+  optional: true
+  type: Bool
+resource appexposure_route.redirect.host:
+  optional: true
+  type: String
+resource appexposure_route.redirect.path:
+  optional: true
+  type: String
+resource appexposure_route.redirect.port:
+  optional: true
+  type: String
+resource appexposure_route.redirect.protocol:
+  optional: true
+  type: String
+resource appexposure_route.redirect.query:
+  optional: true
+  type: String
+resource appexposure_route.redirect.status:
+  computed: true
+  default: "301"
+  optional: true
+  type: Number
+resource appexposure_route.regex:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route.regex.headers:
+  optional: true
+  sensitive: true
+  type: Map[List[String]]
+resource appexposure_route.regex.hosts:
+  optional: true
+  type: List[String]
+resource appexposure_route.regex.paths:
+  optional: true
+  type: List[String]
+resource appexposure_route.rewrite:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route.rewrite.host:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route.rewrite.host.regex:
+  required: true
+  type: String
+resource appexposure_route.rewrite.host.replace:
+  required: true
+  type: String
+resource appexposure_route.rewrite.path:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route.rewrite.path.regex:
+  required: true
+  type: String
+resource appexposure_route.rewrite.path.replace:
+  required: true
+  type: String
+resource appexposure_route.rollout:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route.rollout.alarms:
+  optional: true
+  type: List[String]
+resource appexposure_route.rollout.max_error_rate:
+  optional: true
+  type: Number
+resource appexposure_route.rollout.pause:
+  optional: true
+  type: String
+resource appexposure_route.rollout.rollback_window:
+  optional: true
+  type: String
+resource appexposure_route.rollout.steps:
+  required: true
+  type: List[Number]
+resource appexposure_route.routing_mode:
+  computed: true
+  default: host
+  optional: true
+  type: String
+resource appexposure_route.rule_arn:
+  computed: true
+  type: String
+resource appexposure_route.rule_arns:
+  computed: true
+  type: List[String]
+resource appexposure_route.service:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route.service.name:
+  required: true
+  type: String
+resource appexposure_route.service.namespace:
+  required: true
+  type: String
+resource appexposure_route.service.port:
+  required: true
+  type: String
+resource appexposure_route.source_cidrs:
+  optional: true
+  type: List[String]
+resource appexposure_route.stickiness_duration:
+  optional: true
+  type: String
+resource appexposure_route.strip_prefix:
+  computed: true
+  default: "false"
+  optional: true
+  type: Bool
+resource appexposure_route.switch_delay:
+  computed: true
+  default: 15s
+  optional: true
+  type: String
+resource appexposure_route.tags:
+  optional: true
+  type: Map[String]
+resource appexposure_route.tags_all:
+  computed: true
+  type: Map[String]
+resource appexposure_route.target_group_arn:
+  computed: true
+  type: String
+resource appexposure_route.target_group_arns:
+  computed: true
+  type: Map[String]
+resource appexposure_route.target_group_attributes:
+  optional: true
+  type: Map[String]
+resource appexposure_route.target_type:
+  computed: true
+  default: ip
+  optional: true
+  type: String
+resource appexposure_route.timeouts:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route.timeouts.create:
+  optional: true
+  type: String
+resource appexposure_route.timeouts.delete:
+  optional: true
+  type: String
+resource appexposure_route.timeouts.update:
+  optional: true
+  type: String
+resource appexposure_route.wait_for_drain:
+  optional: true
+  type: Bool
+resource appexposure_route.wait_for_healthy:
+  computed: true
+  optional: true
+  type: Bool
+resource appexposure_route_set:
+  type: block
+resource appexposure_route_set.claim:
+  computed: true
+  type: String
+resource appexposure_route_set.client_secrets_wo:
+  optional: true
+  sensitive: true
+  type: Map[String]
+  writeOnly: true
+resource appexposure_route_set.drift:
+  computed: true
+  default: '[]'
+  type: List[String]
+resource appexposure_route_set.expect:
+  computed: true
+  default: <null>
+  optional: true
+  type: DynamicPseudoType
+resource appexposure_route_set.hidden_values:
+  computed: true
+  sensitive: true
+  type: Map[String]
+resource appexposure_route_set.id:
+  computed: true
+  type: String
+resource appexposure_route_set.listener_arn:
+  required: true
+  type: String
+resource appexposure_route_set.members:
+  computed: true
+  type: Map[Object["authorization_endpoint":String, "binding_api":String, "binding_name":String,
+    "binding_names":Map[String], "claim":String, "drift":List[String], "id":String,
+    "jwt_audience_format":String, "rule_arn":String, "rule_arns":List[String], "tags_all":Map[String],
+    "target_group_arn":String, "target_group_arns":Map[String], "token_endpoint":String,
+    "user_info_endpoint":String]]
+resource appexposure_route_set.name:
+  required: true
+  type: String
+resource appexposure_route_set.routes:
+  required: true
+  type: nested MAP
+resource appexposure_route_set.routes.allow_from_security_groups:
+  optional: true
+  type: List[String]
+resource appexposure_route_set.routes.backend_stickiness_duration:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.backend_tls:
+  computed: true
+  optional: true
+  type: Bool
+resource appexposure_route_set.routes.backends:
+  optional: true
+  type: nested MAP
+resource appexposure_route_set.routes.backends.service:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route_set.routes.backends.service.name:
+  required: true
+  type: String
+resource appexposure_route_set.routes.backends.service.namespace:
+  required: true
+  type: String
+resource appexposure_route_set.routes.backends.service.port:
+  required: true
+  type: String
+resource appexposure_route_set.routes.backends.target_group_arn:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.backends.weight:
+  computed: true
+  optional: true
+  type: Number
+resource appexposure_route_set.routes.binding_api:
+  computed: true
+  optional: true
+  type: String
+resource appexposure_route_set.routes.binding_name:
+  computed: true
+  type: String
+resource appexposure_route_set.routes.binding_names:
+  computed: true
+  type: Map[String]
+resource appexposure_route_set.routes.binding_role_arn:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.claim:
+  computed: true
+  type: String
+resource appexposure_route_set.routes.delegate:
+  optional: true
+  type: Map[List[String]]
+resource appexposure_route_set.routes.deregistration_delay:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.drift:
+  computed: true
+  type: List[String]
+resource appexposure_route_set.routes.except_hosts:
+  optional: true
+  type: List[String]
+resource appexposure_route_set.routes.except_paths:
+  optional: true
+  type: List[String]
+resource appexposure_route_set.routes.fixed_response:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route_set.routes.fixed_response.body:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.fixed_response.content_type:
+  computed: true
+  optional: true
+  type: String
+resource appexposure_route_set.routes.fixed_response.status:
+  required: true
+  type: Number
+resource appexposure_route_set.routes.header_patterns:
+  optional: true
+  sensitive: true
+  type: Map[List[String]]
+resource appexposure_route_set.routes.headers:
+  optional: true
+  sensitive: true
+  type: Map[List[String]]
+resource appexposure_route_set.routes.health_check:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route_set.routes.health_check.healthy_threshold:
+  optional: true
+  type: Number
+resource appexposure_route_set.routes.health_check.interval:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.health_check.path:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.health_check.port:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.health_check.protocol:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.health_check.success_codes:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.health_check.timeout:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.health_check.unhealthy_threshold:
+  optional: true
+  type: Number
+resource appexposure_route_set.routes.hosts:
+  optional: true
+  type: List[String]
+resource appexposure_route_set.routes.id:
+  computed: true
+  type: String
+resource appexposure_route_set.routes.ip_address_type:
+  computed: true
+  optional: true
+  type: String
+resource appexposure_route_set.routes.jwt:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route_set.routes.jwt.audience_format:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.jwt.audiences:
+  optional: true
+  type: List[String]
+resource appexposure_route_set.routes.jwt.claims:
+  optional: true
+  type: nested MAP
+resource appexposure_route_set.routes.jwt.claims.format:
+  computed: true
+  optional: true
+  type: String
+resource appexposure_route_set.routes.jwt.claims.values:
+  optional: true
+  type: List[String]
+resource appexposure_route_set.routes.jwt.issuer:
+  required: true
+  type: String
+resource appexposure_route_set.routes.jwt.jwks_url:
+  required: true
+  type: String
+resource appexposure_route_set.routes.jwt_audience_format:
+  computed: true
+  type: String
+resource appexposure_route_set.routes.login:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route_set.routes.login.cognito:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route_set.routes.login.cognito.client_id:
+  required: true
+  type: String
+resource appexposure_route_set.routes.login.cognito.domain:
+  required: true
+  type: String
+resource appexposure_route_set.routes.login.cognito.user_pool_arn:
+  required: true
+  type: String
+resource appexposure_route_set.routes.login.cookie_name:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.login.extra_parameters:
+  optional: true
+  type: Map[String]
+resource appexposure_route_set.routes.login.match_callback:
+  computed: true
+  optional: true
+  type: Bool
+resource appexposure_route_set.routes.login.oidc:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route_set.routes.login.oidc.authorization_endpoint:
+  computed: true
+  optional: true
+  type: String
+resource appexposure_route_set.routes.login.oidc.client_id:
+  required: true
+  type: String
+resource appexposure_route_set.routes.login.oidc.client_secret_wo:
+  optional: true
+  sensitive: true
+  type: String
+  writeOnly: true
+resource appexposure_route_set.routes.login.oidc.client_secret_wo_version:
+  optional: true
+  type: Number
+resource appexposure_route_set.routes.login.oidc.issuer:
+  required: true
+  type: String
+resource appexposure_route_set.routes.login.oidc.token_endpoint:
+  computed: true
+  optional: true
+  type: String
+resource appexposure_route_set.routes.login.oidc.user_info_endpoint:
+  computed: true
+  optional: true
+  type: String
+resource appexposure_route_set.routes.login.on_unauthenticated:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.login.scope:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.login.session_timeout:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.methods:
+  optional: true
+  type: List[String]
+resource appexposure_route_set.routes.otherwise:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.override:
+  optional: true
+  type: Bool
+resource appexposure_route_set.routes.path:
+  computed: true
+  optional: true
+  type: String
+resource appexposure_route_set.routes.path_type:
+  computed: true
+  optional: true
+  type: String
+resource appexposure_route_set.routes.paths:
+  optional: true
+  type: List[String]
+resource appexposure_route_set.routes.priority:
+  optional: true
+  type: Number
+resource appexposure_route_set.routes.protocol:
+  computed: true
+  optional: true
+  type: String
+resource appexposure_route_set.routes.public:
+  computed: true
+  optional: true
+  type: Bool
+resource appexposure_route_set.routes.query:
+  optional: true
+  type: Map[List[String]]
+resource appexposure_route_set.routes.query_patterns:
+  optional: true
+  type: List[List[Map[String]]]
+resource appexposure_route_set.routes.redirect:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route_set.routes.redirect.drop_query:
+  optional: true
+  type: Bool
+resource appexposure_route_set.routes.redirect.host:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.redirect.path:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.redirect.port:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.redirect.protocol:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.redirect.query:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.redirect.status:
+  computed: true
+  optional: true
+  type: Number
+resource appexposure_route_set.routes.regex:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route_set.routes.regex.headers:
+  optional: true
+  sensitive: true
+  type: Map[List[String]]
+resource appexposure_route_set.routes.regex.hosts:
+  optional: true
+  type: List[String]
+resource appexposure_route_set.routes.regex.paths:
+  optional: true
+  type: List[String]
+resource appexposure_route_set.routes.rewrite:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route_set.routes.rewrite.host:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route_set.routes.rewrite.host.regex:
+  required: true
+  type: String
+resource appexposure_route_set.routes.rewrite.host.replace:
+  required: true
+  type: String
+resource appexposure_route_set.routes.rewrite.path:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route_set.routes.rewrite.path.regex:
+  required: true
+  type: String
+resource appexposure_route_set.routes.rewrite.path.replace:
+  required: true
+  type: String
+resource appexposure_route_set.routes.rollout:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route_set.routes.rollout.alarms:
+  optional: true
+  type: List[String]
+resource appexposure_route_set.routes.rollout.max_error_rate:
+  optional: true
+  type: Number
+resource appexposure_route_set.routes.rollout.pause:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.rollout.rollback_window:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.rollout.steps:
+  required: true
+  type: List[Number]
+resource appexposure_route_set.routes.routing_mode:
+  computed: true
+  optional: true
+  type: String
+resource appexposure_route_set.routes.rule_arn:
+  computed: true
+  type: String
+resource appexposure_route_set.routes.rule_arns:
+  computed: true
+  type: List[String]
+resource appexposure_route_set.routes.service:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route_set.routes.service.name:
+  required: true
+  type: String
+resource appexposure_route_set.routes.service.namespace:
+  required: true
+  type: String
+resource appexposure_route_set.routes.service.port:
+  required: true
+  type: String
+resource appexposure_route_set.routes.source_cidrs:
+  optional: true
+  type: List[String]
+resource appexposure_route_set.routes.stickiness_duration:
+  optional: true
+  type: String
+resource appexposure_route_set.routes.strip_prefix:
+  computed: true
+  optional: true
+  type: Bool
+resource appexposure_route_set.routes.switch_delay:
+  computed: true
+  optional: true
+  type: String
+resource appexposure_route_set.routes.tags:
+  optional: true
+  type: Map[String]
+resource appexposure_route_set.routes.tags_all:
+  computed: true
+  type: Map[String]
+resource appexposure_route_set.routes.target_group_arn:
+  computed: true
+  type: String
+resource appexposure_route_set.routes.target_group_arns:
+  computed: true
+  type: Map[String]
+resource appexposure_route_set.routes.target_group_attributes:
+  optional: true
+  type: Map[String]
+resource appexposure_route_set.routes.target_type:
+  computed: true
+  optional: true
+  type: String
+resource appexposure_route_set.routes.wait_for_drain:
+  optional: true
+  type: Bool
+resource appexposure_route_set.routes.wait_for_healthy:
+  computed: true
+  optional: true
+  type: Bool
+resource appexposure_route_set.timeouts:
+  optional: true
+  type: nested SINGLE
+resource appexposure_route_set.timeouts.create:
+  optional: true
+  type: String
+resource appexposure_route_set.timeouts.delete:
+  optional: true
+  type: String
+resource appexposure_route_set.timeouts.update:
+  optional: true
+  type: String
+resource appexposure_service_port_pair:
+  type: block
+resource appexposure_service_port_pair.claim:
+  computed: true
+  type: String
+resource appexposure_service_port_pair.companion_name:
+  optional: true
+  type: String
+resource appexposure_service_port_pair.drift:
+  computed: true
+  default: '[]'
+  type: List[String]
+resource appexposure_service_port_pair.http_port:
+  computed: true
+  type: Number
+resource appexposure_service_port_pair.id:
+  computed: true
+  type: String
+resource appexposure_service_port_pair.namespace:
+  required: true
+  type: String
+resource appexposure_service_port_pair.pair:
+  required: true
+  type: nested SINGLE
+resource appexposure_service_port_pair.pair.app_protocol:
+  computed: true
+  default: kubernetes.io/h2c
+  optional: true
+  type: String
+resource appexposure_service_port_pair.pair.name:
+  computed: true
+  default: h2c
+  optional: true
+  type: String
+resource appexposure_service_port_pair.pair.port:
+  required: true
+  type: Number
+resource appexposure_service_port_pair.pair_port:
+  computed: true
+  type: Number
+resource appexposure_service_port_pair.port:
+  required: true
+  type: String
+resource appexposure_service_port_pair.service:
+  required: true
+  type: String
+resource appexposure_service_port_pair.service_name:
+  computed: true
+  type: String
+resource appexposure_service_port_pair.target_port:
+  computed: true
+  type: String
