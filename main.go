@@ -31,12 +31,12 @@ func main() {
 	}
 }
 
-// quietUnreadLogs turns the SDK's trace off unless the user has asked for a log. Otherwise it is written for every
-// attribute of every call, for the CLI to parse and throw away, which is a large part of a plan's time.
+// quietUnreadLogs turns the logs off unless the user has asked for one. Otherwise a line is written for every attribute
+// and every API call, for the CLI to parse and throw away, which is a large part of a run's time.
 func quietUnreadLogs() {
 	if os.Getenv("TF_LOG")+os.Getenv("TF_LOG_PROVIDER")+os.Getenv("TF_LOG_SDK") == "" {
 		// A subsystem without a level of its own prepares each entry before it finds that the SDK's log is off.
-		for _, name := range []string{"TF_LOG_SDK", "TF_LOG_SDK_FRAMEWORK", "TF_LOG_SDK_PROTO"} {
+		for _, name := range []string{"TF_LOG_SDK", "TF_LOG_SDK_FRAMEWORK", "TF_LOG_SDK_PROTO", "TF_LOG_PROVIDER_APPEXPOSURE"} {
 			_ = os.Setenv(name, cmp.Or(os.Getenv(name), "off")) // Only an invalid name makes it fail.
 		}
 	}
