@@ -38,7 +38,7 @@ func (g *Gathering) Expect() (done func()) {
 func (g *Gathering) Await(ctx context.Context) error {
 	g.note(0)
 	limit := time.Now().Add(Longest)
-	return g.Linger(ctx, func() time.Duration { return min(g.left(), time.Until(limit)) })
+	return g.linger(ctx, &g.slots.changing, func() time.Duration { return min(g.left(), time.Until(limit)) })
 }
 
 // note restarts the quiet period, and adds to the count of expected changes.

@@ -13,10 +13,14 @@ type slots struct {
 	declared int
 	// taken counts the CLI's calls that are under way, and most is the highest that it has been.
 	taken, most int
-	// borneOut is set once the declared number of resources have waited to the end, and no other has come.
+	// borneOut is set once the declared number of resources have waited, and no other has come for Quiet.
 	borneOut bool
-	waiting  *batch
+	// A resource that waits in its plan is still on its way to those that wait to change, so the two fill no batch together.
+	planning, changing queue
 }
+
+// queue has the batch that is filling up, or nil.
+type queue struct{ open *batch }
 
 // batch is the resources that wait for company at one time.
 type batch struct {
@@ -36,10 +40,14 @@ func (g *Gathering) TakeSlot() (free func()) {
 	return func() { g.locked(func() { g.slots.taken-- }) }
 }
 
-// Linger is one resource's wait for others. It lasts until left has no time left, or the CLI has no slot to send another.
+// Linger is one resource's wait for others to be planned. It lasts until left has no time left, or the CLI has no slot to send another.
 func (g *Gathering) Linger(ctx context.Context, left func() time.Duration) error {
+	return g.linger(ctx, &g.slots.planning, left)
+}
+
+func (g *Gathering) linger(ctx context.Context, in *queue, left func() time.Duration) error {
 	var own *batch
-	g.locked(func() { own = g.slots.join() })
+	g.locked(func() { own = g.slots.join(in) })
 	defer g.locked(func() { own.size-- })
 	for pause := left(); pause > 0; pause = left() {
 		select {
@@ -50,18 +58,18 @@ func (g *Gathering) Linger(ctx context.Context, left func() time.Duration) error
 		case <-time.After(pause):
 		}
 	}
-	g.locked(func() { g.slots.borneOut = g.slots.borneOut || own.size == g.slots.declared })
+	g.locked(func() { g.slots.borneOut = g.slots.borneOut || own.size == g.slots.declared && time.Since(g.last) >= Quiet })
 	return nil
 }
 
-func (s *slots) join() *batch {
-	if s.waiting == nil {
-		s.waiting = &batch{complete: make(chan struct{})}
+func (s *slots) join(in *queue) *batch {
+	if in.open == nil {
+		in.open = &batch{complete: make(chan struct{})}
 	}
-	own := s.waiting
+	own := in.open
 	if own.size++; s.borneOut && own.size == s.declared && s.most == s.declared {
 		close(own.complete)
-		s.waiting = nil
+		in.open = nil
 	}
 	return own
 }

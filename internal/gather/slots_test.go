@@ -76,3 +76,41 @@ func TestOneCallTooManyDisprovesTheDeclaredSlots(t *testing.T) {
 		}
 	})
 }
+
+// lingerInPlans has some resources wait in their plans, as they do in the CLI's second plan during an apply.
+func lingerInPlans(t *testing.T, g *gather.Gathering, count int, wait time.Duration) (all *sync.WaitGroup) {
+	all, until := &sync.WaitGroup{}, time.Now().Add(wait)
+	for range count {
+		all.Go(func() {
+			defer g.TakeSlot()()
+			defer g.Expect()()
+			if err := g.Linger(t.Context(), func() time.Duration { return time.Until(until) }); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	return all
+}
+
+func TestAFullBatchThatIsCutShortBearsNothingOut(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var g gather.Gathering
+		g.DeclareSlots(3)
+		lingerInPlans(t, &g, 3, gather.Quiet/10).Wait()
+		if waited := wave(t, &g, 3); waited != gather.Quiet {
+			t.Errorf("waited %s, want %s", waited, gather.Quiet)
+		}
+	})
+}
+
+func TestAChangeWaitsForThoseThatHoldTheOtherSlotsInTheirPlans(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var g gather.Gathering
+		g.DeclareSlots(3)
+		wave(t, &g, 3)
+		defer lingerInPlans(t, &g, 2, gather.Quiet/10).Wait()
+		if waited := wave(t, &g, 1); waited < gather.Quiet {
+			t.Errorf("waited %s, want at least %s", waited, gather.Quiet)
+		}
+	})
+}
