@@ -19,6 +19,8 @@ type Finding struct {
 	Summary, Detail string
 	// MayPass is set where another resource of the same apply could be about to remove the cause.
 	MayPass bool
+	// AmongPlanned is set where only routes that the plan has laid out are the cause, which no later route can remove.
+	AmongPlanned bool
 	// LacksRules is set where the cause is the balancer's quota of rules.
 	LacksRules bool
 	// Binding is set where the status or the events of that binding may explain the failure.

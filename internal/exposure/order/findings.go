@@ -121,6 +121,7 @@ func (l *Layout) openBeneathGuards(route *Route) (findings []*model.Finding) {
 // narrow route inside a broad one. It is nil if there are none.
 func (l *Layout) Yields(route *Route) *model.Finding {
 	var lines []string
+	amongPlanned := true
 	for _, w := range l.wantedRules {
 		if w.route != route || w.rule.Settled || w.part.Role != routing.Main {
 			continue
@@ -139,12 +140,12 @@ func (l *Layout) Yields(route *Route) *model.Finding {
 			} else if routing.NamesDecide(other, w.rule) {
 				line += " The two are equally specific, so their names decide. To change that, give this route that one's conditions too."
 			}
-			lines = append(lines, line)
+			lines, amongPlanned = append(lines, line), amongPlanned && other.Planned
 		}
 	}
 	if lines == nil {
 		return nil
 	}
-	return &model.Finding{Attribute: "path", Summary: route.Heading() + " leaves some of its requests to another rule",
+	return &model.Finding{Attribute: "path", Summary: route.Heading() + " leaves some of its requests to another rule", AmongPlanned: amongPlanned,
 		Detail: "On " + l.Scope.Name + ":\n" + model.FirstLines(lines, 3)}
 }

@@ -2,13 +2,37 @@ package order
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/appexposure/terraform-provider-appexposure/internal/awslb"
 	"github.com/appexposure/terraform-provider-appexposure/internal/exposure/model"
 	"github.com/appexposure/terraform-provider-appexposure/internal/routing"
 )
 
 // WrongRules is the drift of a route that needs more than other numbers.
 const WrongRules = "some of its rules are missing, left over, or not as they should be"
+
+// Around is the listener with only the rules that may share a request with a route's. Those can show that the route
+// stands right, though not where it would go otherwise. It is the whole listener where further rules may have a say: an
+// exception is placed by the rule that it is for, and an Ingress's rules move together.
+func (l Listener) Around(route *Route) Listener {
+	near := *l.Listing
+	near.Rules = nil
+	for _, rule := range l.Listing.Rules {
+		if !route.has(rule) && !slices.ContainsFunc(route.Rules, func(own *awslb.Rule) bool { return own.Match.MayOverlap(rule.Match) }) {
+			continue
+		}
+		if _, read := l.Tags[rule.ARN]; !read || rule.Ingress != "" || l.roleOf(rule) == routing.Exception {
+			return l
+		}
+		near.Rules = append(near.Rules, rule)
+	}
+	l.Listing = &near
+	return l
+}
+
+// IsLive reports whether the listener already is as it is laid out.
+func (l *Layout) IsLive() bool { return l.classes == nil }
 
 // Misplaced is for a route that is laid out as it is. Any write that this takes is drift. warnings tell which requests
 // that would move, and of a wrong order that no write would mend.
@@ -25,7 +49,7 @@ func (l *Layout) Misplaced(route *Route) (drift []string, warnings []*model.Find
 			drift, warnings = append(drift, lines...), append(warnings, kept...)
 		}
 	}
-	if l.classes == nil {
+	if l.IsLive() {
 		return nil, warnings
 	}
 	for _, write := range l.Schedule(Set{route: true}).Writes {

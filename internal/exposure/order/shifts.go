@@ -29,7 +29,10 @@ func (a Answer) By() string {
 }
 
 // Shifts has one example for each pair of an old and a new answer, in the final order of the rules.
-func (l *Layout) Shifts() (shifts []Shift) {
+func (l *Layout) Shifts() []Shift { return l.ShiftsOf(func(string) bool { return true }) }
+
+// ShiftsOf are those from or to some routes, by their names. It spares the search for the others' examples.
+func (l *Layout) ShiftsOf(matters func(route string) bool) (shifts []Shift) {
 	type pair struct {
 		from, to           int
 		fromRoute, toRoute *Route
@@ -38,7 +41,7 @@ func (l *Layout) Shifts() (shifts []Shift) {
 	for class := range l.classes {
 		old, final := l.old[class], l.final[class]
 		key := pair{old.action, final.action, old.route, final.route}
-		if old.action == final.action || seen[key] {
+		if old.action == final.action || seen[key] || !matters(l.ruleOf(old).Route) && !matters(l.ruleOf(final).Route) {
 			continue
 		}
 		// A class can be one that no real request is in, so the example has to bear it out.
