@@ -21,8 +21,14 @@ func (o *outlook) changedRequests() (remarks []Remark) {
 	groupName := func(arn string) string { return cmp.Or(names[awslb.GroupName(arn)], awslb.GroupName(arn)) }
 	for _, scope := range slices.Sorted(maps.Keys(o.listeners)) {
 		listener := o.listeners[scope]
+		own := map[string]bool{}
+		for _, c := range o.own {
+			if route := listener.Routes[c.planned]; route != nil {
+				own[route.Name] = true
+			}
+		}
 		var lines []string
-		for _, shift := range listener.Shifts() {
+		for _, shift := range listener.ShiftsOf(func(route string) bool { return own[route] }) {
 			if slices.ContainsFunc(o.own, func(c previewed) bool { return o.isNews(c, listener, shift) }) {
 				shift.From.Route = cmp.Or(present[shift.From.Route], shift.From.Route)
 				now, then := awslb.Contrast(shift.From.Action, shift.To.Action, groupName)

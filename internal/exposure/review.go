@@ -32,9 +32,12 @@ func (p *Plans) Review(ctx context.Context, r *Planned) (remarks []Remark, err e
 		}
 	}
 	replaces := p.note(r)
+	// A route that is planned a moment later may be taking over what this one gives up, or removing an obstacle.
+	if slices.ContainsFunc(r.Changes, func(change model.Change) bool { return change.Want == nil }) {
+		p.awaitCompany(ctx, gather.Quiet)
+	}
 	outlook, err := p.preview(ctx, r)
-	// A route that is planned a moment later may be removing an obstacle, or taking over what this one gives up.
-	if err == nil && (outlook.hasObstacle() || outlook.leavesNoHeir()) {
+	if err == nil && outlook.hasObstacle() {
 		p.awaitCompany(ctx, gather.Quiet)
 		outlook, err = p.preview(ctx, r)
 	}
@@ -104,11 +107,9 @@ func (p *Plans) preview(ctx context.Context, r *Planned) (*outlook, error) {
 }
 
 func (o *outlook) hasObstacle() bool {
-	return slices.ContainsFunc(o.own, func(c previewed) bool { return len(o.findingsOn(c)) > 0 })
-}
-
-func (o *outlook) leavesNoHeir() bool {
-	return slices.ContainsFunc(o.own, func(c previewed) bool { return c.Want == nil && c.planned.Successor() == nil })
+	return slices.ContainsFunc(o.own, func(c previewed) bool {
+		return slices.ContainsFunc(o.findingsOn(c), func(finding *model.Finding) bool { return !finding.AmongPlanned })
+	})
 }
 
 // findingsOn has a change's refusal or, without one, what it may not intend.
