@@ -162,10 +162,11 @@ func (l *listener) comparePlace(ctx context.Context, r *model.Refreshed, found *
 		Name: r.Name, Rules: found.Rules, ID: rules[0].ARN, Want: r.Exposure, Prior: r.Exposure, Public: r.Route.Public,
 		Matches: model.Matches(rules), Action: rules[0].Action, Ingress: model.MainIngress(rules[0].Ingress),
 	}
-	// Naming the listener takes a call, so that is left until there is something to say.
-	where := model.Scope{ARN: l.scope}
-	for {
-		layout, err := l.layOut(ctx, order.Listener{Scope: where, Listing: found.Listing, Tags: found.Tags}, route)
+	// Most routes have nothing to tell, which the rules around them show. Only the rest take the whole listener into
+	// account, and only a warning takes the call for its name.
+	whole := order.Listener{Scope: model.Scope{ARN: l.scope}, Listing: found.Listing, Tags: found.Tags}
+	for live := whole.Around(route); ; live = whole {
+		layout, err := l.layOut(ctx, live, route)
 		if err != nil {
 			return err
 		}
@@ -177,8 +178,11 @@ func (l *listener) comparePlace(ctx context.Context, r *model.Refreshed, found *
 				warnings = append(warnings, finding)
 			}
 		}
-		if where.Name == "" && len(warnings) > 0 {
-			if where, err = l.place(ctx); err != nil {
+		if live.Listing != whole.Listing && (!layout.IsLive() || len(drift)+len(warnings) > 0) {
+			continue
+		}
+		if whole.Scope.Name == "" && len(warnings) > 0 {
+			if whole.Scope, err = l.place(ctx); err != nil {
 				return err
 			}
 			continue

@@ -33,7 +33,7 @@ func Rules(ctx context.Context, lb *ingress.Client, e *model.Exposure) (*Found, 
 		found.Subject.Matches = e.Route.Requests.Pack()
 	}
 	for {
-		found.Index = owner.NewIndex(listing, found.Tags)
+		found.Index = owner.IndexFor(&found.Subject, listing, found.Tags)
 		found.Holding = found.Resolve(&found.Subject, nil)
 		unread := found.Tags.Unread(found.Candidates(&found.Subject, found.Holding), time.Time{})
 		if unread == nil {

@@ -91,13 +91,23 @@ type key struct{ kind, value string }
 
 // NewIndex leaves out the rules that the listing shows only because it lags.
 func NewIndex(listing *awslb.Listing, tags model.KnownTags) *Index {
-	x := &Index{Listing: listing, tags: tags, byKey: make(map[key][]int, len(listing.Rules)+2*min(len(tags), len(listing.Rules)))}
+	return newIndex(listing, tags, func(*awslb.Rule) bool { return true })
+}
+
+// IndexFor is NewIndex for one subject alone. A rule whose tags are unread can be the subject's only by state.
+func IndexFor(s *Subject, listing *awslb.Listing, tags model.KnownTags) *Index {
+	return newIndex(listing, tags, s.InState.HasRule)
+}
+
+func newIndex(listing *awslb.Listing, tags model.KnownTags, countsUnread func(*awslb.Rule) bool) *Index {
+	x := &Index{Listing: listing, tags: tags, byKey: make(map[key][]int, 3*min(len(tags), len(listing.Rules)))}
 	for i, rule := range listing.Rules {
-		switch marks := tags.Of(rule.ARN); {
-		case tags.IsGone(rule):
+		known, read := tags[rule.ARN]
+		switch marks := known.Tags; {
+		case read && tags.IsGone(rule):
 		case model.IsWarming(rule):
 			x.warming = append(x.warming, rule)
-		default:
+		case read || countsUnread(rule):
 			for _, k := range [...]key{{"arn", rule.ARN}, {"ingress", rule.Ingress}, {"claim", model.ClaimOf(marks).Own()}, {"name", marks[model.NameTag]}} {
 				if k.value != "" {
 					x.byKey[k] = append(x.byKey[k], i)
