@@ -8,6 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 )
 
+// lull is longer than the planner takes between two writes of a burst. Every batch of an apply waits this long.
+const lull = 15 * time.Millisecond
+
 // activity tracks this process's writes, so that one listing can confirm a whole burst of them.
 type activity struct {
 	running atomic.Int32
@@ -32,7 +35,7 @@ func (a *activity) idle() time.Duration {
 
 // awaitLull waits for a pause in the writes, but not long.
 func (a *activity) awaitLull(ctx context.Context) {
-	_ = wait.PollUntilContextTimeout(ctx, 10*time.Millisecond, 2*time.Second, true, func(context.Context) (bool, error) {
-		return a.idle() > 60*time.Millisecond, nil
+	_ = wait.PollUntilContextTimeout(ctx, lull/4, 2*time.Second, true, func(context.Context) (bool, error) {
+		return a.idle() > lull, nil
 	})
 }
