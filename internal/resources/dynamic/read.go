@@ -43,13 +43,18 @@ func (r reader) refuse(s *Shape, at path.Path, summary, fault string) attr.Value
 	return s.unknown
 }
 
+func (r reader) absent(s *Shape) attr.Value {
+	if r.withDefaults {
+		return s.fallback
+	}
+	return s.null
+}
+
 func (r reader) read(s *Shape, written attr.Value, at path.Path) attr.Value {
 	written = Bare(written)
 	switch {
-	case written.IsNull() && r.withDefaults:
-		return s.fallback
 	case written.IsNull():
-		return s.null
+		return r.absent(s)
 	case written.IsUnknown():
 		return s.unknown
 	}
@@ -96,7 +101,11 @@ func (r reader) readObject(s *Shape, kind types.ObjectType, written attr.Value, 
 	}
 	fields := make(map[string]attr.Value, len(s.fields))
 	for name, field := range s.fields {
-		fields[name] = r.read(field, entries[name], at.AtName(name))
+		if entry, given := entries[name]; given {
+			fields[name] = r.read(field, entry, at.AtName(name))
+		} else {
+			fields[name] = r.absent(field)
+		}
 	}
 	if r.diags != nil {
 		for _, key := range slices.Sorted(maps.Keys(entries)) {

@@ -7,7 +7,6 @@ package dynamic
 
 import (
 	"context"
-	"maps"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -133,14 +132,11 @@ func Bare(value attr.Value) attr.Value {
 
 // Entries returns those of an object or a map, in a map that the caller may change. It is empty for any other value.
 func Entries(value attr.Value) (entries map[string]attr.Value, has bool) {
-	entries = map[string]attr.Value{}
 	switch value := Bare(value).(type) {
 	case types.Object:
-		maps.Copy(entries, value.Attributes())
+		return value.Attributes(), true
 	case types.Map:
-		maps.Copy(entries, value.Elements())
-	default:
-		return entries, false
+		return value.Elements(), true
 	}
-	return entries, true
+	return map[string]attr.Value{}, false
 }

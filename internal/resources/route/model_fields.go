@@ -48,7 +48,7 @@ func modelOf[M any](object types.Object) *M {
 }
 
 func attributesOf[M any](model *M) values {
-	attributes := values{}
+	attributes := make(values, len(taggedFields[M]()))
 	for name, field := range fieldsOf(model) {
 		attributes[name] = field.Interface().(attr.Value)
 	}
@@ -59,19 +59,30 @@ func sameModel[M any](a, b *M) bool {
 	return maps.EqualFunc(attributesOf(a), attributesOf(b), attr.Value.Equal)
 }
 
-// visibleFields remembers reflect.VisibleFields for each type of model.
-var visibleFields sync.Map
+// knownFields remembers taggedFields for each type of model.
+var knownFields sync.Map
+
+// taggedFields has the index of each of a model's fields, by the name of its attribute.
+func taggedFields[M any]() map[string][]int {
+	kind := reflect.TypeFor[M]()
+	if fields, known := knownFields.Load(kind); known {
+		return fields.(map[string][]int)
+	}
+	fields := map[string][]int{}
+	for _, field := range reflect.VisibleFields(kind) {
+		if name := field.Tag.Get("tfsdk"); name != "" {
+			fields[name] = field.Index
+		}
+	}
+	knownFields.Store(kind, fields)
+	return fields
+}
 
 // fieldsOf yields a model's fields by the names of their attributes.
 func fieldsOf[M any](model *M) iter.Seq2[string, reflect.Value] {
-	kind := reflect.TypeFor[M]()
-	fields, known := visibleFields.Load(kind)
-	if !known {
-		fields, _ = visibleFields.LoadOrStore(kind, reflect.VisibleFields(kind))
-	}
 	return func(yield func(string, reflect.Value) bool) {
-		for _, field := range fields.([]reflect.StructField) {
-			if name := field.Tag.Get("tfsdk"); name != "" && !yield(name, reflect.ValueOf(model).Elem().FieldByIndex(field.Index)) {
+		for name, index := range taggedFields[M]() {
+			if !yield(name, reflect.ValueOf(model).Elem().FieldByIndex(index)) {
 				return
 			}
 		}
