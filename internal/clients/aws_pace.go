@@ -7,12 +7,12 @@ import (
 	"time"
 )
 
-// A refusal cuts the rate to a quarter, and it then doubles every four seconds. So whatever an account's limit is, a
-// process that keeps it busy is refused about once in eight seconds. Little time is lost, since AWS saves up the calls
-// that are not made in the slow part of each round. The SDK's adaptive mode is refused twice as often.
+// A refusal cuts the rate to a quarter, and it then doubles every six seconds. So whatever an account's limit is, a
+// process that keeps it busy is refused about once in twelve seconds. Little time is lost, since AWS saves up the calls
+// that are not made in the slow part of each round. The SDK's adaptive mode is refused more often.
 const (
 	slowdown     = 4
-	doublingTime = 4 * time.Second
+	doublingTime = 6 * time.Second
 	// These are calls a second. A rate that has grown past fastestRate holds nothing back. slowestRate keeps a share of
 	// the allowance beside a caller that never slows down, which would otherwise push us towards nothing.
 	firstRate, slowestRate, fastestRate = 4, 1, 100

@@ -70,7 +70,7 @@ func TestAnApplyKeepsCloseToWhateverLimitItsAccountHas(t *testing.T) {
 		took    time.Duration
 	}{
 		"no limit, and so no wait": {rate.Inf, 0, 20 * roundTrip},
-		"AWS's default":            {3, 20, 65 * time.Second},
+		"AWS's default":            {3, 15, 63 * time.Second},
 		"a raised limit":           {15, 15, 20 * time.Second},
 		"a third of the default":   {1, 70, 190 * time.Second},
 	} {
