@@ -138,16 +138,21 @@ func (c *Change) groupOf(backend model.Backend) string {
 }
 
 // action is what the change's rules are to do next.
-func (c *Change) action() awslb.Action {
+func (c *Change) action() awslb.Action { return c.rollout.actionNow(c, c.finalAction()) }
+
+// finalAction is what they are to do once a rollout has passed all its stops.
+func (c *Change) finalAction() awslb.Action {
 	want := c.want.Clone()
 	for i, backend := range want.Backends {
 		want.Backends[i].GroupARN = c.groupOf(backend)
 	}
 	action := want.Action()
 	// Groups and weights that the plan does not change may be another tool's to set.
-	if c.prior != nil && c.rollout == nil && len(c.home.Main) > 0 && len(action.Forward) > 0 && maps.Equal(c.prior.Action().Forward, action.Forward) {
+	if c.prior != nil && c.rollout == nil && len(c.home.Main) > 0 && len(action.Forward) > 0 && maps.Equal(c.prior.Action().Forward, action.Forward) && c.keepsWeights() {
 		live := c.home.Main[0].Action.Forward
-		if slices.Equal(live.Groups(), action.Forward.Groups()) || c.want.Route != nil && !c.home.cutShort && c.want.IsOthersChoice(live) {
+		isLeftOver := func(arn string) bool { return c.home.group(arn) != nil && !c.want.HasGroup(arn) }
+		byOthers := c.want.Route != nil && !c.home.cutShort && c.want.IsOthersChoice(live) && !slices.ContainsFunc(live.Groups(), isLeftOver)
+		if slices.Equal(live.Groups(), action.Forward.Groups()) || byOthers {
 			action.Forward = live
 		}
 	}
@@ -157,5 +162,5 @@ func (c *Change) action() awslb.Action {
 			action.Forward[group.ARN] = 0
 		}
 	}
-	return c.rollout.actionNow(c, action)
+	return action
 }
