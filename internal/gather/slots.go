@@ -58,7 +58,9 @@ func (g *Gathering) linger(ctx context.Context, in *queue, left func() time.Dura
 		case <-time.After(pause):
 		}
 	}
-	g.locked(func() { g.slots.borneOut = g.slots.borneOut || own.size == g.slots.declared && time.Since(g.last) >= Quiet })
+	g.locked(func() {
+		g.slots.borneOut = g.slots.borneOut || own.size == g.slots.declared && time.Since(g.last) >= Quiet
+	})
 	return nil
 }
 
