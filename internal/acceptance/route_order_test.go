@@ -40,15 +40,13 @@ func TestAPinnedRouteMovesAutomaticOnesOutOfItsWay(t *testing.T) {
 
 func TestFourWorkspacesOrderNestedRoutesAtOnceInANarrowGap(t *testing.T) {
 	t.Parallel()
-	t.Run("on a quiet network", func(t *testing.T) {
-		t.Parallel()
-		fourWorkspacesAtOnce(newSharedALB(t), 0)
-	})
-	t.Run("throttled, with lagging reads", func(t *testing.T) {
-		t.Parallel()
+	lags := map[string]time.Duration{"on a quiet network": 0, "throttled, with lagging reads": 2 * time.Second}
+	sideBySide(t, lags, func(t *testing.T, _ string, lag time.Duration) {
 		alb := newSharedALB(t)
-		alb.Wire.SetThrottle(lab.NewThrottle())
-		fourWorkspacesAtOnce(alb, 2*time.Second)
+		if lag > 0 {
+			alb.Wire.SetThrottle(lab.NewThrottle())
+		}
+		fourWorkspacesAtOnce(alb, lag)
 	})
 }
 

@@ -32,28 +32,29 @@ func recorded(t *testing.T, pattern string) (folders []string) {
 
 func TestWhatEachReleaseStoredStillOpens(t *testing.T) {
 	t.Parallel()
+	folders := map[string]string{}
 	for _, folder := range recorded(t, "*") {
-		t.Run(filepath.Base(folder), func(t *testing.T) {
-			t.Parallel()
-			objects, site := storedObjects(t, folder), labtest.New(t)
-			cloud := site.Azure()
-			cloud.Add(cloud.BalancerID, objects.Azure)
-			ws := azureWorkspace(site, cloud)
-			alb, nlb := site.ALB(labtest.HTTPS), site.NLB()
-			ws.Env["AWS_ENDPOINT_URL"] = objects.restoreAWS(t, site, alb, nlb)
-			ws.Env["KUBE_CONFIG_PATH"] = objects.asRecordedCluster(t, site)
-			objects.restoreKubernetes(t, site)
-			upgradeUnderLoad(t, site, site.Serve(alb, laggingPlane), ws, folder)
-
-			ws.MustDestroy()
-			wantEqual(t, "the groups after a destroy", len(site.Groups(alb))+len(site.Groups(nlb)), 0)
-			wantEqual(t, "the rules after a destroy", len(site.Rules(alb.ListenerARN)), 0)
-			if left := string(ok(json.Marshal(cloud.Live()))(t)); strings.Contains(left, "appexposure") {
-				t.Errorf("the destroy left something on Azure: %s", left)
-			}
-			objects.wantNoMarks(t, site)
-		})
+		folders[filepath.Base(folder)] = folder
 	}
+	sideBySide(t, folders, func(t *testing.T, _, folder string) {
+		objects, site := storedObjects(t, folder), labtest.New(t)
+		cloud := site.Azure()
+		cloud.Add(cloud.BalancerID, objects.Azure)
+		ws := azureWorkspace(site, cloud)
+		alb, nlb := site.ALB(labtest.HTTPS), site.NLB()
+		ws.Env["AWS_ENDPOINT_URL"] = objects.restoreAWS(t, site, alb, nlb)
+		ws.Env["KUBE_CONFIG_PATH"] = objects.asRecordedCluster(t, site)
+		objects.restoreKubernetes(t, site)
+		upgradeUnderLoad(t, site, site.Serve(alb, laggingPlane), ws, folder)
+
+		ws.MustDestroy()
+		wantEqual(t, "the groups after a destroy", len(site.Groups(alb))+len(site.Groups(nlb)), 0)
+		wantEqual(t, "the rules after a destroy", len(site.Rules(alb.ListenerARN)), 0)
+		if left := string(ok(json.Marshal(cloud.Live()))(t)); strings.Contains(left, "appexposure") {
+			t.Errorf("the destroy left something on Azure: %s", left)
+		}
+		objects.wantNoMarks(t, site)
+	})
 }
 
 // No controller knows the recorded ARNs, so the rules stay as the real one left them, and nothing can be destroyed.
