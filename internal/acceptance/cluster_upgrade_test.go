@@ -27,22 +27,22 @@ func ownAddress(t *testing.T, site *labtest.Site) (kubeconfig string, switchOff 
 }
 
 func TestWithControllerAClusterUpgradeLosesNoRequest(t *testing.T) {
-	t.Parallel()
-	alb := newSharedALB(t)
-	green := alb.SecondCluster()
-	alb.Service("web", 80)
-	green.Service("web", 80)
-	blueConfig, switchBlueOff := ownAddress(t, alb.Site)
-	ws, traffic := exampleWorkspace(t, alb.Site, "guides/cluster-upgrade"), alb.Serve(alb.Balancer, watchedPlane)
-	delete(ws.Env, "KUBE_CONFIG_PATH")
-	var override strings.Builder
-	fmt.Fprintf(&override, `
+	runFirst(t, func(t *testing.T) {
+		alb := newSharedALB(t)
+		green := alb.SecondCluster()
+		alb.Service("web", 80)
+		green.Service("web", 80)
+		blueConfig, switchBlueOff := ownAddress(t, alb.Site)
+		ws, traffic := exampleWorkspace(t, alb.Site, "guides/cluster-upgrade"), alb.Serve(alb.Balancer, watchedPlane)
+		delete(ws.Env, "KUBE_CONFIG_PATH")
+		var override strings.Builder
+		fmt.Fprintf(&override, `
 		data "appexposure_edge" "hub" { load_balancer = { name = %q } }
 		locals { %s }
 		resource "appexposure_route" "shop" { rollout = { steps = [10, 50], pause = "1s", max_error_rate = 0.02 } }
 		`, alb.Name, alb.service("web", "80"))
-	for alias, kubeconfig := range map[string]string{"blue": blueConfig, "green": green.Wire.Kubeconfig} {
-		fmt.Fprintf(&override, `
+		for alias, kubeconfig := range map[string]string{"blue": blueConfig, "green": green.Wire.Kubeconfig} {
+			fmt.Fprintf(&override, `
 			provider "appexposure" {
 			  alias      = %[1]q
 			  kubernetes = { config_path = %[2]q }
@@ -52,34 +52,35 @@ func TestWithControllerAClusterUpgradeLosesNoRequest(t *testing.T) {
 			  %[3]s
 			}
 			`, alias, kubeconfig, outlastingLag)
-	}
-	ok(ws, ws.WriteFile("lab_override.tf", override.String()))(t)
-	apply := func(weights string) func() {
-		return func() {
-			ws.Env["TF_VAR_weights"] = weights
-			ws.Must(ws.Apply())
 		}
-	}
-	const inBlue, inGreen = "web:80", "web@green:80"
+		ok(ws, ws.WriteFile("lab_override.tf", override.String()))(t)
+		apply := func(weights string) func() {
+			return func() {
+				ws.Env["TF_VAR_weights"] = weights
+				ws.Must(ws.Apply())
+			}
+		}
+		const inBlue, inGreen = "web:80", "web@green:80"
 
-	apply("{ blue = 100 }")()
-	shifting(t, traffic, apply("{ blue = 100, green = 0 }"), answeredBy(shopURL, inBlue))
-	preview := load.Request{URL: shopURL, Headers: map[string]string{"X-Cluster": "green"}, Want: []string{inGreen}}
-	traffic.Await(preview)
-	tally := traffic.LosingNothing(func() {
-		shifting(t, traffic, apply("{ blue = 0, green = 100 }"), answeredBy(shopURL, inBlue, inGreen))
-		shifting(t, traffic, apply("{ blue = 100, green = 0 }"), answeredBy(shopURL, inGreen, inBlue))
-		shifting(t, traffic, apply("{ blue = 0, green = 100 }"), answeredBy(shopURL, inBlue, inGreen))
-		shifting(t, traffic, apply("{ green = 100 }"), answeredBy(shopURL, inGreen))
-	}, preview)
-	t.Log(tally)
-	alb.wantObjects(2, 1, 0)
-	wantEqual(t, "green's bindings", len(green.Bindings()), 1)
+		apply("{ blue = 100 }")()
+		shifting(t, traffic, apply("{ blue = 100, green = 0 }"), answeredBy(shopURL, inBlue))
+		preview := load.Request{URL: shopURL, Headers: map[string]string{"X-Cluster": "green"}, Want: []string{inGreen}}
+		traffic.Await(preview)
+		tally := traffic.LosingNothing(func() {
+			shifting(t, traffic, apply("{ blue = 0, green = 100 }"), answeredBy(shopURL, inBlue, inGreen))
+			shifting(t, traffic, apply("{ blue = 100, green = 0 }"), answeredBy(shopURL, inGreen, inBlue))
+			shifting(t, traffic, apply("{ blue = 0, green = 100 }"), answeredBy(shopURL, inBlue, inGreen))
+			shifting(t, traffic, apply("{ green = 100 }"), answeredBy(shopURL, inGreen))
+		}, preview)
+		t.Log(tally)
+		alb.wantObjects(2, 1, 0)
+		wantEqual(t, "green's bindings", len(green.Bindings()), 1)
 
-	switchBlueOff()
-	if result := ws.MustPlanEmpty(); result.Says("Warning") {
-		t.Error(result.Output)
-	}
+		switchBlueOff()
+		if result := ws.MustPlanEmpty(); result.Says("Warning") {
+			t.Error(result.Output)
+		}
+	})
 }
 
 func TestWithControllerAProviderThatIsPointedAtAnotherCluster(t *testing.T) {

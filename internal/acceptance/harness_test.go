@@ -71,8 +71,13 @@ func sideBySide[T any](t *testing.T, cases map[string]T, test func(t *testing.T,
 }
 
 // startFirst replaces t.Parallel in a test that takes half a minute or more. It starts the subtests at once, where in the
-// queue they might come last, and end the suite beside idle cores. Not for a test of the real controller, which some need to themselves.
+// queue they might come last, and end the suite beside idle cores.
 func startFirst(t *testing.T, runSubtests func()) {
+	if lab.RealControllerPath() != "" { // The tests that disrupt it need it to themselves at first.
+		t.Parallel()
+		runSubtests()
+		return
+	}
 	var running sync.WaitGroup
 	running.Go(runSubtests)
 	t.Parallel()
