@@ -26,6 +26,9 @@ IN_LAB := LAB_PROVIDER='$(CURDIR)/$(BINARY)'
 GO_TEST := { echo 2000000 >/proc/self/timerslack_ns; } 2>/dev/null; $(IN_LAB) GOGC=400 go test -vet=off -count=1 -parallel=13 -timeout=40m
 # Packages wait too, so two more run than there are cores. They take turns on servers that they would otherwise share.
 GO_TEST += -p=$(if $(LAB_KUBECONFIG)$(LAB_AWS_ENDPOINT),1,$$(($$(getconf _NPROCESSORS_ONLN) + 2)))
+# A test binary that is kept is linked again only when it changes. Their names have to differ, so packages with no tests are left out.
+KEEP_BINARIES := -ldflags=-w -o .tools/tests/
+LIST_TESTED := go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}'
 PLANNER_TEST = -count=1 -timeout=0 ./internal/exposure/plan -v -rapid.checks=$(CHECKS) -rapid.seed=$(SEED) $(ARGS)
 CONTROLLER_TESTS := ^Test(With(Real)?Controller|NLBMappingToAService|IngressClassImport)
 BUILD_FLAGS := -buildvcs=false -ldflags='-s -w -X main.version=$(VERSION)'
@@ -69,10 +72,10 @@ lab: programs build $(COMMANDS)/appexposure $(COMMANDS)/lab ## Keep local server
 	@$(IN_LAB) $(COMMANDS)/lab -mode '$(MODE)'
 
 test: programs build ## Run the unit and acceptance tests; CLI=terraform, PKG=./internal/..., ARGS='-run Name'
-	$(GO_TEST) $(PKG) $(ARGS)
+	$(GO_TEST) $(KEEP_BINARIES) $$($(LIST_TESTED) $(PKG)) $(ARGS)
 
 test-pure: ## Run the tests that need only Go, and no lab
-	$(GO_TEST) $$(go list ./... | grep -Ev '/internal/(acceptance|command|lab|provider)$$') $(ARGS)
+	$(GO_TEST) $(KEEP_BINARIES) $$($(LIST_TESTED) ./... | grep -Ev '/internal/(acceptance|command|lab|provider)$$') $(ARGS)
 
 test-race: ## Run the planner's tests on further random cases, under the race detector; needs a C compiler
 	GOGC=200 go test -race $(PLANNER_TEST)

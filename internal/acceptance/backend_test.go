@@ -81,27 +81,28 @@ func backendSubject(t *testing.T, site *labtest.Site) subject {
 }
 
 func TestAnImportedBackendIsReplacedOnlyBesideItsSuccessor(t *testing.T) {
-	t.Parallel()
-	alb := newSharedALB(t)
-	peer := alb.peerRoute(peerRoute{Name: "web", Priority: 10})
-	ws, traffic := alb.Workspace(), alb.Serve(alb.Balancer, laggingPlane)
-	const asItIs = `health_check = { path = "/healthz", success_codes = "200", healthy_threshold = 3 }` + "\n"
-	// The route has the backend's name, and must leave its group alone.
-	route := alb.route("web", `hosts = ["www.example.com"]`, "service = null", "backends = { web = { target_group_arn = appexposure_backend.web.arn } }")
+	runFirst(t, func(t *testing.T) {
+		alb := newSharedALB(t)
+		peer := alb.peerRoute(peerRoute{Name: "web", Priority: 10})
+		ws, traffic := alb.Workspace(), alb.Serve(alb.Balancer, laggingPlane)
+		const asItIs = `health_check = { path = "/healthz", success_codes = "200", healthy_threshold = 3 }` + "\n"
+		// The route has the backend's name, and must leave its group alone.
+		route := alb.route("web", `hosts = ["www.example.com"]`, "service = null", "backends = { web = { target_group_arn = appexposure_backend.web.arn } }")
 
-	ws.MustApply(alb.backend("80", asItIs) + route + fmt.Sprintf("import {\nto = appexposure_backend.web\nid = %q\n}\n", peer.GroupARN))
-	wantEqual(t, "the route's group", alb.Resolve(alb.ListenerARN, "http://www.example.com/").GroupARN, peer.GroupARN)
-	alb.wantObjects(2, 1, 1)
-	ok(alb.ELB.DeleteRule(t.Context(), &elbv2.DeleteRuleInput{RuleArn: &peer.RuleARN}))(t)
+		ws.MustApply(alb.backend("80", asItIs) + route + fmt.Sprintf("import {\nto = appexposure_backend.web\nid = %q\n}\n", peer.GroupARN))
+		wantEqual(t, "the route's group", alb.Resolve(alb.ListenerARN, "http://www.example.com/").GroupARN, peer.GroupARN)
+		alb.wantObjects(2, 1, 1)
+		ok(alb.ELB.DeleteRule(t.Context(), &elbv2.DeleteRuleInput{RuleArn: &peer.RuleARN}))(t)
 
-	shifting(t, traffic, func() {
-		alb.refusing(ws, alb.backend("8080", asItIs)+route, `A rule still forwards to backend "web"`, "create_before_destroy")
-		// The delete goes by the delay in state.
-		lasting := func(port string) string {
-			return strings.Replace(alb.backend(port, asItIs+"lifecycle { create_before_destroy = true }"), `switch_delay = "0s"`, outlastingLag, 1)
-		}
-		ws.MustApply(lasting("80") + route)
-		ws.MustApply(lasting("8080") + route)
-	}, answeredBy("http://www.example.com/", "web:80", "web:8080"))
-	alb.wantObjects(1, 1, 1)
+		shifting(t, traffic, func() {
+			alb.refusing(ws, alb.backend("8080", asItIs)+route, `A rule still forwards to backend "web"`, "create_before_destroy")
+			// The delete goes by the delay in state.
+			lasting := func(port string) string {
+				return strings.Replace(alb.backend(port, asItIs+"lifecycle { create_before_destroy = true }"), `switch_delay = "0s"`, outlastingLag, 1)
+			}
+			ws.MustApply(lasting("80") + route)
+			ws.MustApply(lasting("8080") + route)
+		}, answeredBy("http://www.example.com/", "web:80", "web:8080"))
+		alb.wantObjects(1, 1, 1)
+	})
 }

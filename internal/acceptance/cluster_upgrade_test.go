@@ -116,22 +116,23 @@ func TestWithControllerAProviderThatIsPointedAtAnotherCluster(t *testing.T) {
 }
 
 func TestAClusterThatIsDownDoesNotHoldTrafficBack(t *testing.T) {
-	t.Parallel()
-	alb := newSharedALB(t)
-	ws, elsewhere := alb.Workspace(), alb.InstanceGroup(alb.Balancer, "i-0e15e0")
-	kubeconfig, switchOff := ownAddress(t, alb.Site)
-	ws.Env["KUBE_CONFIG_PATH"] = kubeconfig
-	ws.MustApply(alb.route("web") + alb.backend("8080", ""))
-	switchOff()
-	ws.Must(ws.MustPlanEmpty(), "The cluster cannot be reached")
+	runFirst(t, func(t *testing.T) {
+		alb := newSharedALB(t)
+		ws, elsewhere := alb.Workspace(), alb.InstanceGroup(alb.Balancer, "i-0e15e0")
+		kubeconfig, switchOff := ownAddress(t, alb.Site)
+		ws.Env["KUBE_CONFIG_PATH"] = kubeconfig
+		ws.MustApply(alb.route("web") + alb.backend("8080", ""))
+		switchOff()
+		ws.Must(ws.MustPlanEmpty(), "The cluster cannot be reached")
 
-	left := alb.Bindings()
-	moved := ws.MustApply(alb.route("web", "service = null", fmt.Sprintf("backends = { other = { target_group_arn = %q } }", elsewhere)))
-	for _, binding := range left {
-		ws.Must(moved, "kubectl delete targetgroupbinding -n "+alb.Namespace+" "+binding.Name)
-	}
-	wantEqual(t, "the group that answers", alb.Resolve(alb.ListenerARN, shopURL).GroupARN, elsewhere)
-	alb.wantObjects(1, 1, 2)
+		left := alb.Bindings()
+		moved := ws.MustApply(alb.route("web", "service = null", fmt.Sprintf("backends = { other = { target_group_arn = %q } }", elsewhere)))
+		for _, binding := range left {
+			ws.Must(moved, "kubectl delete targetgroupbinding -n "+alb.Namespace+" "+binding.Name)
+		}
+		wantEqual(t, "the group that answers", alb.Resolve(alb.ListenerARN, shopURL).GroupARN, elsewhere)
+		alb.wantObjects(1, 1, 2)
+	})
 }
 
 func TestAGroupWithNoClusterMarkGetsOneAtTheNextWrite(t *testing.T) {

@@ -180,7 +180,7 @@ func TestAuditExplainAndDiffOnALiveListenerOfTwoTeams(t *testing.T) {
 
 func TestAnAuditOfTheRegionChecksQuotasCertificatesAndLeftovers(t *testing.T) {
 	t.Parallel()
-	site := labtest.NewLab(t, lab.Options{}) // It would see every other test's balancers.
+	site := labtest.NewLab(t) // It would see every other test's balancers.
 	a, gone := sharedALBAt(t, site, labtest.HTTPS), sharedALBAt(t, site)
 	manager := acm.New(acm.Options{
 		Region: lab.Region, BaseEndpoint: &a.Lab.AWSEndpoint, Credentials: credentials.NewStaticCredentialsProvider(lab.AccessKeyID, "lab", ""),

@@ -32,7 +32,7 @@ func quietAtFirst(t *testing.T, ws *labtest.Workspace) *labtest.Workspace {
 // to the same by the tests that apply them.
 func TestTheReferenceExamplesPlansWarnOfNothingButChangedRequests(t *testing.T) {
 	t.Parallel()
-	site := labtest.NewLab(t, lab.Options{}) // The examples' names are fixed.
+	site := labtest.NewLab(t) // The examples' names are fixed.
 	ok(site.Lab.SeedHub(t.Context(), "cloudfront-alb"))(t)
 	ok(site, site.Lab.CreateNamespace(t.Context(), "iot"))(t)
 	for backend, port := range map[string]int32{"shop/orders": 9090, "shop/web": 80, "argocd/argocd-server": 80, "iot/broker": 1883} {

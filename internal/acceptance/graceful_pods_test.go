@@ -195,7 +195,7 @@ func TestGracefulPodsTakesNamespacesAsTheyAre(t *testing.T) {
 
 func TestGracefulPodsShowsTheWayOutOnAClusterWithoutPolicies(t *testing.T) {
 	t.Parallel()
-	site := labtest.NewLab(t, lab.Options{APIServerFlags: map[string]string{"feature-gates": ""}})
+	site := labtest.New(t).SecondCluster()
 	ws := site.Workspace()
 	ws.MustWrite(gracefulBlock(site, `stop_delay = "20s"; timeouts = { create = "5s" }`))
 	wayOut := []string{`stop_delay = "0s"`, "terminationGracePeriodSeconds: 50", "sleep: { seconds: 20 }"}

@@ -70,7 +70,7 @@ func sideBySide[T any](t *testing.T, cases map[string]T, test func(t *testing.T,
 	running.Wait()
 }
 
-// startFirst replaces t.Parallel in a test that takes half a minute or more. It starts the subtests at once, where in the
+// startFirst replaces t.Parallel in a test that takes 15 seconds or more. It starts the subtests at once, where in the
 // queue they might come last, and end the suite beside idle cores.
 func startFirst(t *testing.T, runSubtests func()) {
 	if lab.RealControllerPath() != "" { // The tests that disrupt it need it to themselves at first.

@@ -12,7 +12,7 @@ import (
 
 func TestHubExampleSwitchesModeByOneVariable(t *testing.T) {
 	t.Parallel()
-	site := labtest.NewLab(t, lab.Options{}) // The example's names are fixed.
+	site := labtest.NewLab(t) // The example's names are fixed.
 	alb := ok(site.Lab.SeedHub(t.Context(), "tls"))(t)
 	ws := site.Workspace()
 	for _, file := range ok(filepath.Glob("../../examples/hub/*.tf"))(t) {

@@ -206,7 +206,7 @@ func TestTwoSidecarsMayBringOneVolumeOrVariableOnlyIfItIsTheSame(t *testing.T) {
 
 func TestASidecarNeedsAClusterThatRunsPolicies(t *testing.T) {
 	t.Parallel()
-	site := labtest.NewLab(t, lab.Options{APIServerFlags: map[string]string{"feature-gates": ""}})
+	site := labtest.New(t).SecondCluster()
 	ws := site.Workspace()
 	ws.MustWrite(sidecarBlock(site, "sql", selectWeb+proxyV1+`timeouts = { create = "10s" }`))
 	const needs = "--feature-gates=MutatingAdmissionPolicy=true"

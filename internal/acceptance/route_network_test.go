@@ -34,18 +34,19 @@ func throughNestedRoutes(alb *sharedALB, count int, settle func()) {
 }
 
 func TestRoutesComeThroughAWSsThrottling(t *testing.T) {
-	t.Parallel()
-	alb := newSharedALB(t)
-	alb.Wire.SetThrottle(lab.NewThrottle())
-	// A busy machine never uses the allowance up, so some calls are throttled whatever the pace.
-	var attempts atomic.Int32
-	alb.Wire.Before(func(call lab.Call) lab.Fault {
-		if call.Action == "CreateRule" && attempts.Add(1) <= 4 {
-			return lab.Throttled
-		}
-		return lab.Pass
+	runFirst(t, func(t *testing.T) {
+		alb := newSharedALB(t)
+		alb.Wire.SetThrottle(lab.NewThrottle())
+		// A busy machine never uses the allowance up, so some calls are throttled whatever the pace.
+		var attempts atomic.Int32
+		alb.Wire.Before(func(call lab.Call) lab.Fault {
+			if call.Action == "CreateRule" && attempts.Add(1) <= 4 {
+				return lab.Throttled
+			}
+			return lab.Pass
+		})
+		throughNestedRoutes(alb, 6, func() {})
 	})
-	throughNestedRoutes(alb, 6, func() {})
 }
 
 func TestRoutesComeThroughServerErrors(t *testing.T) {

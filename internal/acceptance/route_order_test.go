@@ -39,14 +39,15 @@ func TestAPinnedRouteMovesAutomaticOnesOutOfItsWay(t *testing.T) {
 }
 
 func TestFourWorkspacesOrderNestedRoutesAtOnceInANarrowGap(t *testing.T) {
-	t.Parallel()
 	lags := map[string]time.Duration{"on a quiet network": 0, "throttled, with lagging reads": 2 * time.Second}
-	sideBySide(t, lags, func(t *testing.T, _ string, lag time.Duration) {
-		alb := newSharedALB(t)
-		if lag > 0 {
-			alb.Wire.SetThrottle(lab.NewThrottle())
-		}
-		fourWorkspacesAtOnce(alb, lag)
+	startFirst(t, func() {
+		sideBySide(t, lags, func(t *testing.T, _ string, lag time.Duration) {
+			alb := newSharedALB(t)
+			if lag > 0 {
+				alb.Wire.SetThrottle(lab.NewThrottle())
+			}
+			fourWorkspacesAtOnce(alb, lag)
+		})
 	})
 }
 

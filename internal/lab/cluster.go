@@ -57,6 +57,7 @@ var defaultAPIServerFlags = map[string]string{
 }
 
 // startCluster runs etcd and kube-apiserver, or attaches to the cluster that LAB_KUBECONFIG names.
+// flags are laid over the lab's own, by name without dashes. An empty value removes a flag.
 func startCluster(flags map[string]string) (_ *Cluster, err error) {
 	ctrllog.SetLogger(logr.Discard())
 	c := &Cluster{Kubeconfig: os.Getenv("LAB_KUBECONFIG")}

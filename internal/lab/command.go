@@ -39,7 +39,7 @@ func with(ctx context.Context, use func(context.Context, *Lab, string) error) (e
 	}
 	defer os.RemoveAll(dir)
 	fmt.Fprintln(os.Stderr, "Starting etcd, kube-apiserver and moto on loopback ...")
-	l, err := Start(Options{})
+	l, err := Start()
 	if err != nil {
 		return err
 	}

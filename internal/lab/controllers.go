@@ -8,10 +8,10 @@ import (
 
 // StartSecondCluster starts the lab's one other API server, with a controller of its own, beside the same AWS. The result is
 // a view of this lab in which only the cluster differs. Its pods answer as "web@green:80", where this lab's say "web:80".
+// Like an older cluster, it runs no mutating admission policy.
 func (l *Lab) StartSecondCluster() (_ *Lab, stop func() error, err error) {
 	added := *l
-	// Passing any flag makes startCluster start new servers, even if LAB_KUBECONFIG is set. This flag repeats a default.
-	if added.Cluster, err = startCluster(map[string]string{"advertise-address": "127.0.0.1"}); err != nil {
+	if added.Cluster, err = startCluster(map[string]string{"feature-gates": ""}); err != nil {
 		return nil, nil, err
 	}
 	added.number, added.podSuffix = 1, "@green"

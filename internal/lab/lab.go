@@ -35,12 +35,6 @@ const (
 	SecretAccessKey = "lab-secret-access-key"
 )
 
-// Options set up a special lab.
-type Options struct {
-	// APIServerFlags are laid over the lab's own, by name without dashes. An empty value removes a flag.
-	APIServerFlags map[string]string
-}
-
 // Lab is a set of running servers.
 type Lab struct {
 	*Cluster
@@ -60,12 +54,12 @@ type Lab struct {
 }
 
 // Start starts a lab. Its AWS side costs nothing until it is first called.
-func Start(options Options) (*Lab, error) {
+func Start() (*Lab, error) {
 	emulator, err := newMoto()
 	if err != nil {
 		return nil, err
 	}
-	cluster, err := startCluster(options.APIServerFlags)
+	cluster, err := startCluster(nil)
 	if err != nil {
 		return nil, err
 	}

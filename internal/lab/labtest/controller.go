@@ -18,7 +18,7 @@ import (
 )
 
 // SecondCluster returns a site in the package's second cluster, which has its own controller. The site shares this
-// one's AWS and has a namespace of the same name. Its pods answer as "web@green:80".
+// one's AWS and has a namespace of the same name. Its pods answer as "web@green:80", and it runs no mutating admission policy.
 func (s *Site) SecondCluster() *Site {
 	s.t.Helper()
 	added, err := secondCluster()

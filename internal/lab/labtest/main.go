@@ -22,7 +22,7 @@ var (
 	// stops has a function for each of the two below that has been started.
 	stops     []func() error
 	sharedLab = sync.OnceValues(func() (*lab.Lab, error) {
-		l, err := lab.Start(lab.Options{})
+		l, err := lab.Start()
 		if err == nil {
 			stops = append(stops, l.Stop)
 		}

@@ -40,10 +40,10 @@ func New(t testing.TB) *Site {
 }
 
 // NewLab returns a site in a lab of the test's own, which costs seconds.
-func NewLab(t testing.TB, options lab.Options) *Site {
+func NewLab(t testing.TB) *Site {
 	t.Helper()
 	Program(t, lab.CLI())
-	l, err := lab.Start(options)
+	l, err := lab.Start()
 	check(t, err)
 	t.Cleanup(func() { check(t, l.Stop()) })
 	return newSite(t, l)
