@@ -22,8 +22,8 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 IN_LAB := LAB_PROVIDER='$(CURDIR)/$(BINARY)'
 # Many tests wait for servers and time-outs, so more of them run at once than there are cores. `make lint` does the vetting.
 # The linker, the tests and their servers all inherit two settings that save CPU. GOGC trades memory for it. The timer
-# slack lets Linux wake a thread up to 2 ms late, where each busy Go program would wake one every 20 microseconds.
-GO_TEST := { echo 2000000 >/proc/self/timerslack_ns; } 2>/dev/null; $(IN_LAB) GOGC=400 go test -vet=off -count=1 -parallel=13 -timeout=40m
+# slack lets Linux wake a thread up to 5 ms late, where each busy Go program would wake one every 20 microseconds.
+GO_TEST := { echo 5000000 >/proc/self/timerslack_ns; } 2>/dev/null; $(IN_LAB) GOGC=400 go test -vet=off -count=1 -parallel=13 -timeout=40m
 # Packages wait too, so two more run than there are cores. They take turns on servers that they would otherwise share.
 GO_TEST += -p=$(if $(LAB_KUBECONFIG)$(LAB_AWS_ENDPOINT),1,$$(($$(getconf _NPROCESSORS_ONLN) + 2)))
 # A test binary that is kept is linked again only when it changes. Their names have to differ, so packages with no tests are left out.

@@ -105,7 +105,10 @@ func callThroughTraefik(t *testing.T, host string, options ...grpc.CallOption) e
 }
 
 func TestWebAndGRPCShareAHostnameThroughTraefik(t *testing.T) {
-	t.Parallel()
+	runFirst(t, webAndGRPCShareAHostnameThroughTraefik)
+}
+
+func webAndGRPCShareAHostnameThroughTraefik(t *testing.T) {
 	labtest.Program(t, "traefik")
 	labtest.OwnNetwork(t, func(t *testing.T) {
 		site := labtest.New(t)

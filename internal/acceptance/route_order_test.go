@@ -107,7 +107,10 @@ func TestDriftInTheOrderShowsAndIsMended(t *testing.T) {
 }
 
 func TestThePlanTellsWhereTrafficGoes(t *testing.T) {
-	t.Parallel()
+	runFirst(t, thePlanTellsWhereTrafficGoes)
+}
+
+func thePlanTellsWhereTrafficGoes(t *testing.T) {
 	alb := newSharedALB(t)
 	ws := alb.Workspace()
 	plan := func(config string, texts ...string) {

@@ -117,7 +117,10 @@ func TestARenamedRouteThatFailsItsChecksLeavesTheOldOneServing(t *testing.T) {
 }
 
 func TestANamesakeInAnotherWorkspaceCannotStripALogin(t *testing.T) {
-	t.Parallel()
+	runFirst(t, aNamesakeInAnotherWorkspaceCannotStripALogin)
+}
+
+func aNamesakeInAnotherWorkspaceCannotStripALogin(t *testing.T) {
 	alb := newSharedALB(t, labtest.HTTPS)
 	first, second := alb.Workspace(), alb.Workspace()
 	const shop = "provider \"appexposure\" { owner = \"shop\" }\n"
