@@ -3,6 +3,8 @@ package acceptance_test
 import (
 	"testing"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/appexposure/terraform-provider-appexposure/internal/lab/labtest"
 )
 
@@ -46,8 +48,28 @@ func TestPortPairKeepsAPortUntilItsRouteHasLeftIt(t *testing.T) {
 	wantService(t, site, "second", bare+", h2c 8083"+h2c)
 	ws.MustPlanEmpty()
 
+	// The destroy's refresh finds the companion gone, and must not forget the former one.
+	ok(site, site.Clientset.CoreV1().Services(site.Namespace).Delete(t.Context(), "first", metav1.DeleteOptions{}))(t)
 	ws.MustDestroy()
 	wantService(t, site, "web", bare)
 	wantService(t, site, "first", "absent")
 	wantService(t, site, "second", "absent")
+}
+
+func TestAnImportedCompanionThatIsLeftAtOnceGoesWithItsPair(t *testing.T) {
+	t.Parallel()
+	site := labtest.New(t)
+	site.GatewayAPI()
+	deployService(t, site, "web", serviceWith(httpToWeb))
+	pair := func(companion string) string {
+		return portPairBlock(site, "it", "web", `port = "http"; pair = { port = 8080 }; companion_name = "`+companion+`"`)
+	}
+	site.Workspace().MustApply(pair("first") + gatewayRouteBlock(site, "web",
+		`hosts = ["web.example.com"]; wait_for_accepted = false; service = { name = appexposure_service_port_pair.it.service_name, port = 80 }`))
+
+	ws := site.Workspace()
+	ws.MustApply(pair("second") + "import {\nto = appexposure_service_port_pair.it\nid = \"" + site.Namespace + "/web/http/first\"\n}\n")
+	wantService(t, site, "first", "ClusterIP web, http 80>web, h2c 8080>web kubernetes.io/h2c")
+	ws.MustDestroy()
+	wantService(t, site, "first", "absent")
 }

@@ -79,7 +79,7 @@ func (c *Client) createBinding(ctx context.Context, want Binding) error {
 	}
 	var last, denial error
 	gaveUp := wait.PollUntilContextTimeout(ctx, time.Second, groupLag, true, func(context.Context) (bool, error) {
-		_, last = c.apply(ctx, manifest, "", ownManager, false)
+		_, last = c.apply(ctx, manifest, "", OwnManager, false)
 		if last != nil && strings.Contains(last.Error(), "TargetGroupNotFound") {
 			denial = last
 			return false, nil

@@ -104,14 +104,14 @@ func (c *Client) applyParts(ctx context.Context, bundle Bundle, intent string) e
 		if c.Ledger.Owner != "" {
 			part.Annotations[ownerAnnotation] = c.Ledger.Owner
 		}
-		object, err := c.apply(ctx, part, "", ownManager, true)
+		object, err := c.apply(ctx, part, "", OwnManager, true)
 		if err == nil && object.Owner() != c.Ledger.Owner { // An apply removes only what an apply has set.
 			object, err = c.annotate(ctx, object, map[string]*string{ownerAnnotation: nil})
 		}
 		if err == nil && bundle.Without != "" && object.content[bundle.Without] != nil {
 			// While the field was there, a controller may have undone the apply.
 			if _, err = c.merge(ctx, part.Ref, map[string]any{bundle.Without: nil}); err == nil {
-				object, err = c.apply(ctx, part, "", ownManager, true)
+				object, err = c.apply(ctx, part, "", OwnManager, true)
 			}
 		}
 		if err == nil && bundle.Exact {
@@ -130,14 +130,14 @@ func (c *Client) applyParts(ctx context.Context, bundle Bundle, intent string) e
 // dropAdditions replaces the whole spec if any other writer holds a field of it.
 func (c *Client) dropAdditions(ctx context.Context, object *Object, part Manifest) error {
 	if !slices.ContainsFunc(object.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool {
-		applied := entry.Manager == ownManager && entry.Operation == metav1.ManagedFieldsOperationApply
+		applied := entry.Manager == OwnManager && entry.Operation == metav1.ManagedFieldsOperationApply
 		return !applied && !entryFields(entry).WithPrefix(FieldPath([]string{"spec"})[0]).Empty()
 	}) {
 		return nil
 	}
 	body, err := json.Marshal([]map[string]any{{"op": "replace", "path": "/spec", "value": part.Content["spec"]}})
 	if err == nil {
-		_, err = c.patch(ctx, part.Ref, types.JSONPatchType, body, metav1.PatchOptions{FieldManager: ownManager})
+		_, err = c.patch(ctx, part.Ref, types.JSONPatchType, body, metav1.PatchOptions{FieldManager: OwnManager})
 	}
 	return err
 }

@@ -45,7 +45,7 @@ func (c *Client) putBack(ctx context.Context, bundle Bundle, before []*Object) e
 		case part.Ref.Kind == Secret: // Its data was never read.
 			err = c.releasePart(ctx, object)
 		default:
-			_, err = c.apply(ctx, before[i].asManifest(part), object.UID, ownManager, true)
+			_, err = c.apply(ctx, before[i].asManifest(part), object.UID, OwnManager, true)
 		}
 		if err != nil {
 			return err

@@ -135,5 +135,5 @@ func HeldBySibling(err error) bool {
 		return true
 	}
 	conflict, is := errors.AsType[*ConflictError](err)
-	return is && !slices.ContainsFunc(conflict.Conflicts, func(c Conflict) bool { return !strings.HasPrefix(c.Manager, ownManager+"-") })
+	return is && !slices.ContainsFunc(conflict.Conflicts, func(c Conflict) bool { return !strings.HasPrefix(c.Manager, OwnManager+"-") })
 }

@@ -18,7 +18,7 @@ func withOwner(manager, owner string) string {
 }
 
 func withoutOwner(manager string) string {
-	if strings.HasPrefix(manager, ownManager+"-") {
+	if strings.HasPrefix(manager, OwnManager+"-") {
 		manager, _, _ = strings.Cut(manager, ownerSeparator)
 	}
 	return manager

@@ -4,7 +4,8 @@ import "slices"
 
 // The marks that this provider leaves on objects of its own. They are a stored format.
 const (
-	ownManager        = "appexposure"
+	// OwnManager is the field manager of those objects.
+	OwnManager        = "appexposure"
 	managedByLabel    = "app.kubernetes.io/managed-by"
 	managedByValue    = "terraform-provider-appexposure"
 	claimAnnotation   = "appexposure/claim"
@@ -25,11 +26,11 @@ func (o *Object) ClaimedByOther(claim string) bool {
 }
 
 // BundledKeys lists the keys that a bundle has written in one map of the object, such as ("spec").
-func (o *Object) BundledKeys(field ...string) []string { return o.HeldKeys(ownManager, field...) }
+func (o *Object) BundledKeys(field ...string) []string { return o.HeldKeys(OwnManager, field...) }
 
 // LostData lists those of a Secret's keys that someone else has changed or removed since a bundle wrote them. After
 // such an edit our field manager no longer holds the key, so the data need not be read.
-func (o *Object) LostData(keys ...string) []string { return o.LostDataOf(ownManager, keys) }
+func (o *Object) LostData(keys ...string) []string { return o.LostDataOf(OwnManager, keys) }
 
 // LostDataOf is LostData for the keys of any field manager.
 func (o *Object) LostDataOf(manager string, keys []string) []string {

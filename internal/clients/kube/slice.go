@@ -21,11 +21,11 @@ type Manager struct {
 
 func (m Manager) String() string { return m.prefix() + m.Claim }
 
-func (m Manager) prefix() string { return ownManager + "-" + m.Role + "-" }
+func (m Manager) prefix() string { return OwnManager + "-" + m.Role + "-" }
 
 // ParseManager undoes String. It reports false for any other field manager.
 func ParseManager(name string) (Manager, bool) {
-	rest, ours := strings.CutPrefix(withoutOwner(name), ownManager+"-")
+	rest, ours := strings.CutPrefix(withoutOwner(name), OwnManager+"-")
 	role, claim, claimed := strings.Cut(rest, "-")
 	return Manager{Role: role, Claim: claim}, ours && claimed
 }

@@ -30,7 +30,7 @@ func (c *Client) merge(ctx context.Context, ref Ref, patch map[string]any) (*Obj
 	if err != nil {
 		return nil, err
 	}
-	return c.patch(ctx, ref, types.MergePatchType, body, metav1.PatchOptions{FieldManager: ownManager})
+	return c.patch(ctx, ref, types.MergePatchType, body, metav1.PatchOptions{FieldManager: OwnManager})
 }
 
 func (c *Client) patch(ctx context.Context, ref Ref, form types.PatchType, body []byte, options metav1.PatchOptions) (*Object, error) {
@@ -47,7 +47,7 @@ func (c *Client) patch(ctx context.Context, ref Ref, form types.PatchType, body 
 // Put makes a whole object of our own, or makes it match. The caller has seen to it that the name is not someone else's.
 func (c *Client) Put(ctx context.Context, manifest Manifest) error {
 	manifest.Labels = labels.Merge(manifest.Labels, map[string]string{managedByLabel: managedByValue})
-	object, err := c.apply(ctx, manifest, "", ownManager, true)
+	object, err := c.apply(ctx, manifest, "", OwnManager, true)
 	if err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func (c *Client) Put(ctx context.Context, manifest Manifest) error {
 
 // Try has the cluster and its webhooks judge a Put, and stores nothing.
 func (c *Client) Try(ctx context.Context, manifest Manifest) error {
-	_, err := c.tryApply(ctx, manifest, "", ownManager)
+	_, err := c.tryApply(ctx, manifest, "", OwnManager)
 	return err
 }
 

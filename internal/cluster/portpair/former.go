@@ -34,7 +34,10 @@ func (p Pair) formerPorts(ctx context.Context, c *kube.Client, serving *kube.Liv
 // portsHeld lists what the pair has put on the Service that serves it.
 func (p Pair) portsHeld(serving *kube.LiveService) []kube.ServicePort {
 	return slices.DeleteFunc(slices.Clone(serving.Spec.Ports), func(port kube.ServicePort) bool {
-		return p.Companion == "" && p.holderOf(serving, port) != thisPair
+		if p.Companion != "" {
+			return !slices.Contains(portManagers(serving, port), kube.OwnManager)
+		}
+		return p.holderOf(serving, port) != thisPair
 	})
 }
 

@@ -24,6 +24,12 @@ func Update(ctx context.Context, c *kube.Client, prior, pair Pair) (_ Ports, for
 	if err != nil {
 		return Ports{}, nil, err
 	}
+	if prior.Claim == "" && prior.Companion != pair.Companion { // An imported companion may have to stay, and then needs the claim.
+		prior.Claim = pair.Claim
+		if _, err := write(ctx, c, prior, c.UpdateBundle); err != nil {
+			return Ports{}, nil, err
+		}
+	}
 	places := append(slices.Clone(prior.FormerPlaces), prior.Companion)
 	writeBundle := c.CreateBundle
 	if slices.Contains(places, pair.Companion) {
@@ -153,17 +159,19 @@ func remove(ctx context.Context, c *kube.Client, pair Pair) error {
 	return err
 }
 
-// leaveOwnersPorts lets go of a port that the Service's owner has made its own. An apply without that port would
-// otherwise remove it.
+// leaveOwnersPorts lets go of the ports that the Service's owner has made its own. An apply without them would
+// otherwise remove them.
 func leaveOwnersPorts(ctx context.Context, c *kube.Client, pair Pair, service *kube.LiveService) error {
-	manager := pair.manager().String()
+	manager, taken := pair.manager().String(), fieldpath.NewSet()
 	for _, port := range service.Spec.Ports {
-		if managers := portManagers(service, port); slices.Contains(managers, manager) && pair.holderOf(service, port) == serviceOwner {
-			held := service.FieldsOf(manager)
-			ofPort := held.Difference(held.RecursiveDifference(fieldpath.NewSet(portPath(port))))
-			_, err := c.Disown(ctx, service.Object, []string{manager}, ofPort)
-			return err
+		if slices.Contains(portManagers(service, port), manager) && pair.holderOf(service, port) == serviceOwner {
+			taken.Insert(portPath(port))
 		}
 	}
-	return nil
+	if taken.Empty() {
+		return nil
+	}
+	held := service.FieldsOf(manager)
+	_, err := c.Disown(ctx, service.Object, []string{manager}, held.Difference(held.RecursiveDifference(taken)))
+	return err
 }

@@ -157,9 +157,14 @@ func (r *servicePortPair) Read(ctx context.Context, req resource.ReadRequest, re
 	if cluster == nil || resp.Diagnostics.HasError() {
 		return
 	}
-	pair := state.pair()
+	pair := state.storedPair(ctx, req.Private.GetKey, &resp.Diagnostics)
 	source, serving, err := portpair.FindServices(ctx, cluster, pair)
 	if common.Failed(&resp.Diagnostics, "Cannot read the Service", err) {
+		return
+	}
+	if serving == nil && len(pair.FormerPlaces) > 0 { // Only state knows of those, so it has to stay.
+		state.Drift = common.StringList([]string{kube.Service.Ref(pair.Namespace, cmp.Or(pair.Companion, pair.Service)).String() + " is gone"})
+		resp.Diagnostics.Append(resp.State.Set(ctx, &state)...)
 		return
 	}
 	if serving == nil || source == nil && state.Pair == nil {
