@@ -72,10 +72,10 @@ lab: programs build $(COMMANDS)/appexposure $(COMMANDS)/lab ## Keep local server
 	@$(IN_LAB) $(COMMANDS)/lab -mode '$(MODE)'
 
 test: programs build ## Run the unit and acceptance tests; CLI=terraform, PKG=./internal/..., ARGS='-run Name'
-	$(GO_TEST) $(KEEP_BINARIES) $$($(LIST_TESTED) $(PKG)) $(ARGS)
+	packages=$$($(LIST_TESTED) $(PKG)) || exit; $(GO_TEST) $(KEEP_BINARIES) $$packages $(ARGS)
 
 test-pure: ## Run the tests that need only Go, and no lab
-	$(GO_TEST) $(KEEP_BINARIES) $$($(LIST_TESTED) ./... | grep -Ev '/internal/(acceptance|command|lab|provider)$$') $(ARGS)
+	packages=$$($(LIST_TESTED) ./...) || exit; $(GO_TEST) $(KEEP_BINARIES) $$(echo "$$packages" | grep -Ev '/internal/(acceptance|command|lab|provider)$$') $(ARGS)
 
 test-race: ## Run the planner's tests on further random cases, under the race detector; needs a C compiler
 	GOGC=200 go test -race $(PLANNER_TEST)
